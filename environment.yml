@@ -1,0 +1,25 @@
+# What building and running Assay needs. Test tools are in environment-dev.yml.
+name: assay
+channels:
+  - conda-forge
+dependencies:
+  - gxx=14.4
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - pkg-config=0.29
+  - libarrow=25.0
+  - libparquet=25.0
+  - pcre2=10.47
+  - libhwy=1.4
+  - xxhash=0.8
+  - fast_float=8.1
+  - fmt=12.2
+  - icu=78
+  - cli11=2.7
+  - yaml-cpp=0.8
+  - rapidjson=1.1.0.post20250205
+  - libabseil=20260526
+  - indicators=2.3
+  - gtest=1.18
+  - tzdata
