@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "column/bitmap.h"
+
+namespace assay {
+
+/// A pattern of Java's DateTimeFormatter, such as `yyyy-MM-dd HH:mm`. docs/metrics.md lists the letters.
+///
+/// date_pattern.cc compiles and formats; date_parser.cc parses.
+class DatePattern {
+ public:
+  /// Throws BadValue.
+  explicit DatePattern(std::string pattern);
+
+  const std::string& text() const { return text_; }
+  bool HasDate() const;
+
+  /// The whole text must match. Missing fields are those of 1970-01-01 00:00, and `zone` is for texts that name none.
+  std::optional<Instant> Parse(std::string_view text, const TimeZone& zone = {}) const;
+  /// The same for many texts, in UTC. Returns which of them match.
+  Bitmap ParseAll(std::span<const std::string_view> texts, std::span<Instant> out) const;
+
+  std::string Format(Instant instant, const TimeZone& zone = {}) const;
+
+ private:
+  class Parser;
+
+  enum Part : uint8_t {
+    kYear,
+    kMonth,
+    kDay,
+    kHour,
+    kMinute,
+    kSecond,
+    kNanos,
+    // These are rare, and only checked when a text has one.
+    kDayOfYear,
+    kWeekday,
+    kClockHour,      // 1 to 24
+    kHalfDayHour,    // 0 to 11
+    kHalfClockHour,  // 1 to 12
+    kAfternoon,
+    kCommonEra,
+    kPartCount,
+  };
+  enum class Form : uint8_t { kLiteral, kNumber, kShortYear, kFraction, kName, kOffset, kZone, kOptional };
+
+  struct Element {
+    Form form = Form::kLiteral;
+    Part part = kYear;
+    char letter = 0;  // of the pattern, or the literal itself
+    size_t count = 1;
+    size_t end = 0;                  // of an optional section: the element after it
+    size_t reserved = 0;             // digits that a number of free width leaves for the fields that touch it
+    std::vector<std::string> names;  // for the values from 1 up
+  };
+
+  /// The leading numbers and literals of fixed width, which most patterns consist of. They are checked eight bytes
+  /// at a time: after `^ expected`, adding `headroom` sets a byte's top bit unless it is the literal, or a digit.
+  struct FixedHead {
+    static constexpr size_t kLongest = 32;
+    size_t length = 0;
+    size_t elements = 0;
+    std::array<char, kLongest> expected{};
+    std::array<char, kLongest> headroom{};
+    uint32_t parts = 0;  // a bit for each that it holds
+    std::array<uint8_t, kNanos> offsets{};
+  };
+
+  static Element FieldElement(char letter, size_t count);
+  size_t CompileQuoted(size_t start);
+  void ReserveDigits();
+  void FindFixedHead();
+
+  std::string text_;
+  std::vector<Element> elements_;
+  FixedHead head_;
+};
+
+}  // namespace assay

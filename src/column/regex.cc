@@ -1,0 +1,76 @@
+#include "column/regex.h"
+
+#include <pcre2.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "column/java_regex.h"
+
+namespace assay {
+namespace {
+
+constexpr uint32_t kMostSteps = 10'000'000;
+constexpr size_t kLargestStack = size_t{64} << 20;
+
+/// What PCRE2 writes to while it matches; one for each thread.
+struct Scratch {
+  Scratch() {
+    pcre2_set_match_limit(context.get(), kMostSteps);
+    pcre2_jit_stack_assign(context.get(), nullptr, stack.get());
+  }
+
+  std::shared_ptr<pcre2_match_data> data{pcre2_match_data_create(1, nullptr), pcre2_match_data_free};
+  std::shared_ptr<pcre2_jit_stack> stack{pcre2_jit_stack_create(32 << 10, kLargestStack, nullptr),
+                                         pcre2_jit_stack_free};
+  std::shared_ptr<pcre2_match_context> context{pcre2_match_context_create(nullptr), pcre2_match_context_free};
+};
+
+}  // namespace
+
+Regex::Regex(std::string pattern, bool whole) : pattern_(std::move(pattern)) {
+  std::string translated;
+  try {
+    translated = JavaRegexToPcre(pattern_);
+  } catch (const BadValue& mistake) {
+    throw BadValue("\"{}\" is not a regular expression: {}", pattern_, mistake.what());
+  }
+  if (whole) translated = "^(?:" + translated + ")\\z";
+  int error = 0;
+  PCRE2_SIZE offset = 0;
+  code_.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()), translated.size(),
+                            PCRE2_UTF | PCRE2_ALT_EXTENDED_CLASS, &error, &offset, nullptr),
+              pcre2_code_free);
+  if (!code_) {
+    std::array<char, 256> message{};
+    pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
+    throw BadValue("\"{}\" is not a regular expression: {}", pattern_, message.data());
+  }
+  compiled_to_machine_code_ = pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE) == 0;
+}
+
+void Regex::RanAway(std::string_view text) const {
+  throw MetricFault(
+      fmt::format("the regex {} backtracks without end on a value of {}; make its repetitions unambiguous", pattern_,
+                  CountOf(std::ssize(text), "byte")));
+}
+
+Bitmap Regex::MatchAll(std::span<const std::string_view> texts, bool ascii) const {
+  thread_local const Scratch scratch;
+  pcre2_match_data* data = scratch.data.get();
+  pcre2_match_context* context = scratch.context.get();
+  const auto match = compiled_to_machine_code_ ? pcre2_jit_match : pcre2_match;
+  std::string repaired;
+  return Bitmap::Where(texts.size(), [&](size_t i) {
+    std::string_view text = texts[i].empty() ? "" : texts[i];
+    if (!ascii && FindInvalidUtf8(text) != std::string_view::npos) text = repaired = ToValidUtf8(text);
+    const int outcome = match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0,
+                              PCRE2_NO_UTF_CHECK, data, context);
+    if (outcome < PCRE2_ERROR_NOMATCH) RanAway(text);
+    return outcome >= 0;
+  });
+}
+
+}  // namespace assay

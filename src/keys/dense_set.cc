@@ -1,0 +1,29 @@
+#include "keys/dense_set.h"
+
+#include <algorithm>
+
+namespace assay {
+
+bool DenseSet::Cover(int64_t least, int64_t greatest, int64_t keys) {
+  // Generous, since the first split of shuffled ids already spans their whole range.
+  constexpr int64_t kMostWordsPerKey = 4;
+  constexpr int64_t kWordsAlwaysAllowed = 4096;
+  const int64_t size = std::ssize(words_);
+  if (size == 0) first_word_ = least >> 6;
+  int64_t first = std::min(first_word_, least >> 6);
+  int64_t end = std::max(first_word_ + size, (greatest >> 6) + 1);
+  if (end - first == size) return true;
+  if (end - first > (keys * kMostWordsPerKey) + kWordsAlwaysAllowed) return false;
+
+  // Room to spare on the growing side keeps copying rare.
+  if (first < first_word_) first = std::max(first - (size / 2), INT64_MIN >> 6);
+  if (end > first_word_ + size) end = std::min(end + (size / 2), (INT64_MAX >> 6) + 1);
+  if (!memory_.TryGrow((end - first - size) * 8)) return false;
+  std::vector<uint64_t> grown(end - first);
+  std::ranges::copy(words_, grown.begin() + (first_word_ - first));
+  words_ = std::move(grown);
+  first_word_ = first;
+  return true;
+}
+
+}  // namespace assay

@@ -1,0 +1,144 @@
+#include "keys/fingerprint_log.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <mutex>
+
+#include "base/parallel.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kRecentKeys = 8192;
+
+/// An open-addressing set that is kept sparse, since a probe that meets another key is a mispredicted branch.
+class FingerprintSet {
+ public:
+  static constexpr int64_t kMostBytesPerKey = 48;
+
+  void Reset(size_t expected) {
+    prints_.Resize(0);
+    slots_.assign(std::bit_ceil(std::max<size_t>(expected * 4, 64)), 0);
+  }
+
+  /// Returns whether it was there already.
+  bool Insert(const Fingerprint& print) {
+    uint32_t& slot = Find(print);
+    if (slot != 0) return true;
+    prints_.Append(print);
+    slot = static_cast<uint32_t>(prints_.size());
+    if (prints_.size() * 2 > slots_.size()) Grow();
+    return false;
+  }
+
+ private:
+  uint32_t& Find(const Fingerprint& print) {
+    const size_t mask = slots_.size() - 1;
+    size_t i = print.high & mask;
+    while (slots_[i] != 0 && prints_[slots_[i] - 1] != print) i = (i + 1) & mask;
+    return slots_[i];
+  }
+
+  void Grow() {
+    slots_.assign(slots_.size() * 2, 0);
+    for (uint32_t i = 0; i < prints_.size(); ++i) Find(prints_[i]) = i + 1;
+  }
+
+  std::vector<uint32_t> slots_;  // positions in prints_, from 1
+  Buffer<Fingerprint> prints_;
+};
+
+}  // namespace
+
+void FingerprintLog::Add(std::span<const KeyEntry> entries, Repeats& repeats) {
+  recent_.resize(kRecentKeys);
+  while (!entries.empty()) {
+    const size_t count = std::min(entries.size(), KeyRun::kMostEntries - open_.size());
+    size_t size = open_.size();
+    KeyEntry* out = open_.Resize(size + count).data();
+    for (const KeyEntry& entry : entries.first(count)) {
+      const Fingerprint previous = std::exchange(recent_[(entry.print.high >> 32) % kRecentKeys], entry.print);
+      const bool repeated = ((previous.low ^ entry.print.low) | (previous.high ^ entry.print.high)) == 0;
+      repeats.AddIf(repeated, entry.address);
+      out[size] = entry;
+      size += repeated ? 0 : 1;
+    }
+    open_.Resize(size);
+    entries = entries.subspan(count);
+    if (size > KeyRun::kMostEntries - 64) CloseRun();
+  }
+}
+
+void FingerprintLog::Append(std::span<const KeyEntry> entries) {
+  if (open_.size() + entries.size() > KeyRun::kMostEntries) CloseRun();
+  open_.Append(entries);
+}
+
+void FingerprintLog::CloseRun() {
+  if (!open_.empty()) runs_.emplace_back(open_, *resources_);
+  open_.Resize(0);
+}
+
+void FingerprintLog::Compact() {
+  recent_ = std::vector<Fingerprint>();
+  if (open_.size() < KeyRun::kMostEntries / 4) return;
+  CloseRun();
+  open_ = Buffer<KeyEntry>();
+}
+
+void FingerprintLog::Merge(FingerprintLog& later) {
+  if (!later.runs_.empty()) CloseRun();
+  for (KeyRun& run : later.runs_) runs_.push_back(std::move(run));
+  Append(later.open_);
+}
+
+void FingerprintLog::FindRepeats(Repeats& repeats) {
+  if (empty()) return;
+  CloseRun();
+  const int threads = runs_.size() > 1 ? resources_->threads : 1;
+  const size_t most_keys =
+      std::clamp<int64_t>(resources_->memory.limit() / 8 / threads / FingerprintSet::kMostBytesPerKey, 1024, 1 << 28);
+  std::atomic<size_t> next = 0;
+  std::mutex merging;
+  RunOnThreads(threads, [&] {
+    Repeats found(repeats.most_kept());
+    FingerprintSet seen;
+    Buffer<KeyEntry> room;
+    for (size_t partition = next++; partition < KeyRun::kPartitions; partition = next++) {
+      size_t keys = 0;
+      for (const KeyRun& run : runs_) keys += run.SizeOf(partition);
+      // A partition that is too large for memory is read several times, for a share of its keys each.
+      const size_t passes = std::bit_ceil((keys + most_keys - 1) / most_keys);
+      for (size_t pass = 0; pass < passes; ++pass) {
+        seen.Reset(keys / passes);
+        for (const KeyRun& run : runs_) {
+          for (const KeyEntry& entry : run.Partition(partition, room)) {
+            if (((entry.print.high >> 32) & (passes - 1)) == pass && seen.Insert(entry.print))
+              found.AddIf(true, entry.address);
+          }
+        }
+      }
+    }
+    const std::scoped_lock lock(merging);
+    repeats.Merge(found);
+  });
+  runs_.clear();
+}
+
+void FingerprintLog::Transfer(Archive& archive) {
+  CloseRun();
+  const size_t runs = archive.Length(runs_.size());
+  Buffer<KeyEntry> room;
+  for (size_t r = 0; r < runs; ++r) {
+    std::vector<KeyEntry> entries;
+    for (size_t partition = 0; !archive.reading() && partition < KeyRun::kPartitions; ++partition) {
+      std::ranges::copy(runs_[r].Partition(partition, room), std::back_inserter(entries));
+    }
+    archive(entries);
+    Archive::Check(entries.size() <= KeyRun::kMostEntries);
+    if (archive.reading()) Append(entries);
+  }
+}
+
+}  // namespace assay
