@@ -1,0 +1,67 @@
+#include "job/formats/checkita/sections.h"
+#include "job/formats/spark_options.h"
+
+namespace assay::checkita {
+namespace {
+
+using config::Object;
+
+/// A caching hint for Spark, which never changes a result.
+void ValidatePersist(const config::Value& persist) {
+  std::vector<std::string> levels = {"NONE", "OFF_HEAP"};
+  for (const std::string level :
+       {"DISK_ONLY", "MEMORY_ONLY", "MEMORY_ONLY_SER", "MEMORY_AND_DISK", "MEMORY_AND_DISK_SER"}) {
+    levels.insert(levels.end(), {level, level + "_2"});
+  }
+  persist.Choice(levels);
+}
+
+/// The keys that `file` and `custom` sources share.
+void FinishFileSource(Object& source, Entry entry, FileInput input, Translation& translation) {
+  input.paths = {ReadLocalPath(source.Required("path")).value_or("")};
+  for (const auto& [name, value] : source.Optional("options").NamedValues()) ApplySparkOption(name, value, input);
+  ValidatePersist(source.Optional("persist"));
+  source.Optional("windowBy").Name();
+  std::vector<Name> key = ReadNames(source.Optional("keyFields").List());
+  if (const auto id = translation.ReadReference(source.Optional("schema"), "schema")) {
+    if (!translation.schemas.contains(*id)) return;
+    input.schema = translation.schemas[*id];
+  }
+  source.ReportUnknownKeys();
+  if (source.sound()) translation.stage.datasets.push_back({std::move(entry), std::move(input), std::move(key)});
+}
+
+void ReadFileSource(Object& source, Translation& translation) {
+  Entry entry = translation.ReadEntry(source, "source");
+  const size_t kind = ReadKind(source, {"parquet", "delimited", "fixed", "avro", "orc"}, 2);
+  if (kind > 1) return;
+  FileInput input{.format = static_cast<FileFormat>(kind)};
+  if (input.format == FileFormat::kDelimited) {
+    input.text.malformed = Malformed::kFail;
+    for (const char* key : {"delimiter", "quote", "escape", "header"}) {
+      if (const config::Value value = source.Optional(key)) ApplySparkOption(key, value, input);
+    }
+    if (input.text.header == static_cast<bool>(source.Optional("schema"))) {
+      source.value().Error(
+          R"(a delimited file needs exactly one of "header: true" and "schema")",
+          input.text.header ? R"(to skip a header line under a schema, write options: ["header=true"])" : "");
+    }
+  }
+  FinishFileSource(source, std::move(entry), std::move(input), translation);
+}
+
+void ReadCustomSource(Object& source, Translation& translation) {
+  Entry entry = translation.ReadEntry(source, "source");
+  const size_t format = source.Required("format").Choice({"parquet", "csv"}).value_or(0);
+  FinishFileSource(source, std::move(entry), {.format = static_cast<FileFormat>(format)}, translation);
+}
+
+}  // namespace
+
+void ReadSources(Object& sources, Translation& translation) {
+  sources.Optional("file").ReadEach([&](Object& source) { ReadFileSource(source, translation); });
+  sources.Optional("custom").ReadEach([&](Object& source) { ReadCustomSource(source, translation); });
+  for (const char* key : {"table", "greenplum", "iceberg", "hive", "kafka"}) translation.Refuse(sources, key, "source");
+}
+
+}  // namespace assay::checkita
