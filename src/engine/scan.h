@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "engine/plan.h"
+#include "engine/results.h"
+
+namespace assay {
+
+/// Told what share of a dataset is done, by one thread at a time.
+using Progress = std::function<void(const std::string& dataset, double done)>;
+
+struct ScanResult {
+  SourceResult source;
+  /// In the order of the plan's metrics.
+  std::vector<MetricResult> metrics;
+};
+
+/// Reads the source once, and then only the rows of samples that still lack values. Throws RunFailure.
+ScanResult Scan(const ScanPlan& plan, const AccumulatorContext& context, const Progress& progress);
+
+}  // namespace assay
