@@ -13,22 +13,17 @@ size_t EditDistance::Between(std::string_view a, std::string_view b, size_t limi
   return Measure<char32_t>(ToCodePoints(a), ToCodePoints(b), limit);
 }
 
-size_t EditDistance::BetweenAscii(std::string_view a, std::string_view b, size_t limit) { return Measure(a, b, limit); }
-
 template <typename Char>
 size_t EditDistance::Measure(std::basic_string_view<Char> a, std::basic_string_view<Char> b, size_t limit) {
   constexpr size_t kWordBits = 64;
-  constexpr size_t kShort = 16;  // finding common ends of shorter texts costs more than it saves
   if (a.size() > b.size()) std::swap(a, b);
   if (b.size() - a.size() >= limit) return limit;
-  if (a.size() > kShort) {
-    const auto prefix = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-    a.remove_prefix(prefix);
-    b.remove_prefix(prefix);
-    while (!a.empty() && a.back() == b.back()) {
-      a.remove_suffix(1);
-      b.remove_suffix(1);
-    }
+  const auto prefix = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  a.remove_prefix(prefix);
+  b.remove_prefix(prefix);
+  while (!a.empty() && a.back() == b.back()) {
+    a.remove_suffix(1);
+    b.remove_suffix(1);
   }
   if (a.empty()) return b.size();
   if constexpr (sizeof(Char) == 1) {

@@ -12,8 +12,6 @@ class EditDistance {
  public:
   /// The distance, or `limit` if it is at least that. A low limit saves work.
   size_t Between(std::string_view a, std::string_view b, size_t limit = SIZE_MAX);
-  /// The same, for texts that are known to be ASCII.
-  size_t BetweenAscii(std::string_view a, std::string_view b, size_t limit);
 
  private:
   template <typename Char>

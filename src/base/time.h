@@ -18,7 +18,11 @@ using Instant = int64_t;
 
 Instant Now();
 
-constexpr int64_t FloorDiv(int64_t a, int64_t b) { return (a / b) - (a % b < 0 ? 1 : 0); }
+/// `b` must be positive.
+constexpr int64_t FloorDiv(int64_t a, int64_t b) {
+  const int64_t sign = a >> 63;
+  return static_cast<int64_t>(static_cast<uint64_t>(a ^ sign) / static_cast<uint64_t>(b)) ^ sign;
+}
 constexpr int64_t FloorMod(int64_t a, int64_t b) { return (a % b) + (a % b < 0 ? b : 0); }
 
 /// A day of the proleptic Gregorian calendar. Unlike std::chrono's, it reaches every year that Spark can hold.
@@ -29,19 +33,22 @@ struct CivilDate {
 
   static CivilDate FromDays(int64_t days);
 
+  /// Without branches on the month, which a column of dates would mispredict.
   constexpr int DaysInMonth() const {
-    if (month != 2) return 30 + ((month + (month / 8)) % 2);
-    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
+    const auto leap_day = static_cast<int>((year & (year % 25 == 0 ? 15 : 3)) == 0);
+    return 30 + ((month + (month >> 3)) & 1) - (static_cast<int>(month == 2) * (2 - leap_day));
   }
-  constexpr bool Exists() const { return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= DaysInMonth()); }
+  constexpr bool Exists() const { return month >= 1 && month <= 12 && day >= 1 && day <= DaysInMonth(); }
 
   /// Days since 1970-01-01. Years are counted from March, which puts the leap day last.
   constexpr int64_t ToDays() const {
     constexpr int64_t kEras = 25'000;  // of 400 years, added to keep the arithmetic unsigned
-    const auto years = static_cast<uint64_t>(year + (kEras * 400) - (month <= 2 ? 1 : 0));
-    const auto months = static_cast<uint32_t>(month <= 2 ? month + 9 : month - 3);
-    const uint64_t days = (years * 365) + (years / 4) - (years / 100) + (years / 400) + (((153 * months) + 2) / 5);
-    return static_cast<int64_t>(days) + day - 719'469 - (kEras * 146'097);
+    const auto early = static_cast<uint32_t>(month <= 2);
+    const uint32_t years = static_cast<uint32_t>(year + (kEras * 400)) - early;
+    const uint32_t centuries = years / 100;
+    const uint32_t months = month - 3 + (12 * early);
+    const int64_t days = (int64_t{years} * 1461 / 4) - centuries + (centuries / 4) + (((153 * months) + 2) / 5);
+    return days + day - 719'469 - (kEras * 146'097);
   }
 };
 

@@ -1,3 +1,5 @@
+#include <hwy/highway.h>
+
 #include <algorithm>
 
 #include "base/buffer.h"
@@ -5,6 +7,32 @@
 #include "column/date_pattern.h"
 
 namespace assay {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int kFirstListedYear = 1900;
+constexpr uint64_t kListedYears = 200;
+
+/// The first day of each month of the usual years, which saves most of the calendar's arithmetic.
+constexpr auto kMonthStarts = [] {
+  std::array<int32_t, (kListedYears * 12) + 1> starts{};
+  for (int i = 0; i < std::ssize(starts); ++i) {
+    starts[i] = static_cast<int32_t>(CivilDate{kFirstListedYear + (i / 12), (i % 12) + 1}.ToDays());
+  }
+  return starts;
+}();
+
+inline std::optional<int64_t> DaysIfItExists(const CivilDate& date) {
+  const auto year = static_cast<uint64_t>(date.year - kFirstListedYear);
+  if (year >= kListedYears || date.month < 1 || date.month > 12)
+    return date.Exists() ? std::optional(date.ToDays()) : std::nullopt;
+  const int32_t* start = &kMonthStarts[(year * 12) + date.month - 1];
+  const int64_t days = start[0] + date.day - 1;
+  return days >= start[0] && days < start[1] ? std::optional(days) : std::nullopt;
+}
+
+}  // namespace
 
 /// The reading of one text. It is copied to try an optional section.
 class DatePattern::Parser {
@@ -12,16 +40,57 @@ class DatePattern::Parser {
   Parser(const DatePattern& pattern, std::string_view text, const TimeZone& zone)
       : pattern_(&pattern), rest_(text), zone_(zone) {}
 
-  [[gnu::always_inline]] bool Run(Instant& instant) {
-    const size_t first = TakeFixedHead() ? pattern_->head_.elements : 0;
-    const size_t last = pattern_->elements_.size();
-    if ((first < last && !TakeElements(first, last)) || !rest_.empty()) return false;
-    if (given_ >> kDayOfYear != 0 && !ResolveRareParts()) return false;
-    const CivilDate date{parts_[kYear], parts_[kMonth], parts_[kDay]};
-    if (!date.Exists() || parts_[kHour] > 23 || parts_[kMinute] > 59 || parts_[kSecond] > 59) return false;
-    const int64_t seconds =
-        (date.ToDays() * kSecondsPerDay) + (((parts_[kHour] * 60) + parts_[kMinute]) * 60) + parts_[kSecond];
-    instant = zone_.FromLocal((seconds * kMicrosPerSecond) + (parts_[kNanos] / 1000));
+  using Parts = std::array<int, kPartCount>;
+  static constexpr Parts kDefaults = {1970, 1, 1};
+
+  bool Run(Instant& instant) {
+    const FixedHead& head = pattern_->head_;
+    const bool has_head = head.length > 0 && rest_.size() >= head.length && ReadHead(head, rest_.data(), parts_);
+    if (has_head) {
+      given_ = head.parts;
+      rest_.remove_prefix(head.length);
+    }
+    if (!TakeElements(has_head ? head.elements : 0, pattern_->elements_.size()) || !rest_.empty()) return false;
+    if ((given_ >> kDayOfYear != 0 && !ResolveRareParts()) || !Compose(parts_, instant)) return false;
+    instant = zone_.FromLocal(instant);
+    return true;
+  }
+
+  /// `text` must be as long as the head.
+  [[gnu::always_inline]] static bool ReadHead(const FixedHead& head, const char* text, Parts& parts) {
+    const hn::Full128<uint8_t> d;
+    const auto load = [&](const void* bytes) { return hn::LoadU(d, static_cast<const uint8_t*>(bytes)); };
+    auto digits = load(head.missing_digits.data());
+    auto excess = hn::Zero(d);
+    const auto take = [&](auto bytes, const FixedHead::Half& half) {
+      const auto values = hn::Xor(bytes, load(half.expected.data()));
+      excess = hn::Or(excess, hn::SaturatedSub(values, load(half.greatest.data())));
+      digits = hn::Or(digits, hn::TableLookupBytesOr0(values, load(half.picks.data())));
+    };
+    if (head.length < 16) {
+      const auto ends = hn::Dup128VecFromValues(hn::Full128<uint64_t>(), LoadUnaligned<uint64_t>(text),
+                                                LoadUnaligned<uint64_t>(text + head.length - 8));
+      take(hn::BitCast(d, ends), head.halves[0]);
+    } else {
+      take(load(text), head.halves[0]);
+      take(load(text + head.length - 16), head.halves[1]);
+    }
+    if (!hn::AllTrue(d, hn::Eq(excess, hn::Zero(d)))) return false;
+    const hn::Full128<int16_t> wide;
+    const auto tens_and_ones = hn::BitCast(hn::Full128<int8_t>(), hn::Set(wide, 0x010A));
+    std::array<int16_t, 8> pairs{};
+    hn::StoreU(hn::SatWidenMulPairwiseAdd(wide, digits, tens_and_ones), wide, pairs.data());
+    parts[kYear] = (pairs[0] * 100) + pairs[1];
+#pragma GCC unroll 5
+    for (int part = kMonth; part <= kSecond; ++part) parts[part] = pairs[part + 1];
+    return true;
+  }
+
+  [[gnu::always_inline]] static bool Compose(const Parts& parts, int64_t& local) {
+    const std::optional<int64_t> days = DaysIfItExists({parts[kYear], parts[kMonth], parts[kDay]});
+    if (!days || parts[kHour] > 23 || parts[kMinute] > 59 || parts[kSecond] > 59) return false;
+    const int seconds = (((parts[kHour] * 60) + parts[kMinute]) * 60) + parts[kSecond];
+    local = (*days * kMicrosPerDay) + (seconds * kMicrosPerSecond) + (parts[kNanos] / 1000);
     return true;
   }
 
@@ -33,27 +102,6 @@ class DatePattern::Parser {
     if (Has(part)) return parts_[part] == value;
     given_ |= 1U << part;
     parts_[part] = static_cast<int>(value);
-    return true;
-  }
-
-  [[gnu::always_inline]] bool TakeFixedHead() {
-    const FixedHead& head = pattern_->head_;
-    if (head.length == 0 || rest_.size() < head.length) return false;
-    const auto faults = [&](size_t at) {
-      const uint64_t difference = LoadUnaligned<uint64_t>(&rest_[at]) ^ LoadUnaligned<uint64_t>(&head.expected[at]);
-      return (difference | (difference + LoadUnaligned<uint64_t>(&head.headroom[at]))) & 0x8080808080808080;
-    };
-    uint64_t any = faults(head.length - 8);
-    for (size_t at = 0; at + 8 < head.length; at += 8) any |= faults(at);
-    if (any != 0) return false;
-    given_ = head.parts;
-    const auto two_digits = [&](size_t at) { return (rest_[at] * 10) + rest_[at + 1] - ('0' * 11); };
-    if (Has(kYear)) parts_[kYear] = (two_digits(head.offsets[kYear]) * 100) + two_digits(head.offsets[kYear] + 2);
-#pragma GCC unroll 5
-    for (int part = kMonth; part <= kSecond; ++part) {
-      if (Has(static_cast<Part>(part))) parts_[part] = two_digits(head.offsets[part]);
-    }
-    rest_.remove_prefix(head.length);
     return true;
   }
 
@@ -148,7 +196,7 @@ class DatePattern::Parser {
     }
   }
 
-  [[gnu::noinline]] bool TakeElements(size_t first, size_t last) {
+  bool TakeElements(size_t first, size_t last) {
     for (size_t i = first; i < last;) {
       const Element& element = pattern_->elements_[i++];
       if (element.form == Form::kOptional) {
@@ -172,7 +220,7 @@ class DatePattern::Parser {
     return Within(kHalfDayHour, 0, 11) && Set(kHour, parts_[kHalfDayHour] + (parts_[kAfternoon] == 2 ? 12 : 0));
   }
 
-  [[gnu::noinline]] bool ResolveRareParts() {
+  bool ResolveRareParts() {
     if (Has(kCommonEra) && parts_[kYear] < 1) return false;
     if (parts_[kCommonEra] == 1) parts_[kYear] = 1 - parts_[kYear];
     if (Has(kDayOfYear)) {
@@ -188,7 +236,7 @@ class DatePattern::Parser {
   std::string_view rest_;
   TimeZone zone_;
   uint32_t given_ = 0;
-  std::array<int, kPartCount> parts_ = {1970, 1, 1};
+  Parts parts_ = kDefaults;
 };
 
 std::optional<Instant> DatePattern::Parse(std::string_view text, const TimeZone& zone) const {
@@ -196,11 +244,24 @@ std::optional<Instant> DatePattern::Parse(std::string_view text, const TimeZone&
   return Parser(*this, text, zone).Run(instant) ? std::optional(instant) : std::nullopt;
 }
 
-Bitmap DatePattern::ParseAll(std::span<const std::string_view> texts, std::span<Instant> out) const {
+[[gnu::flatten]] Bitmap DatePattern::ParseFixed(std::span<const std::string_view> texts, std::span<Instant> out) const {
+  const FixedHead head = head_;
   return Bitmap::Where(texts.size(), [&](size_t i) {
-    out[i] = 0;
-    return Parser(*this, texts[i], {}).Run(out[i]);
+    Parser::Parts parts = Parser::kDefaults;
+    return texts[i].size() == head.length && Parser::ReadHead(head, texts[i].data(), parts) &&
+           Parser::Compose(parts, out[i]);
   });
+}
+
+Bitmap DatePattern::ParseAll(std::span<const std::string_view> texts, std::span<Instant> out) const {
+  const bool all_fixed = head_.length > 0 && head_.elements == elements_.size();
+  Bitmap parsed = all_fixed ? ParseFixed(texts, out) : Bitmap(texts.size());
+  (~parsed).ForEach([&](size_t i) {
+    const std::optional<Instant> instant = Parse(texts[i]);
+    out[i] = instant.value_or(0);
+    if (instant) parsed.Set(i);
+  });
+  return parsed;
 }
 
 }  // namespace assay

@@ -137,21 +137,37 @@ void DatePattern::ReserveDigits() {
 }
 
 void DatePattern::FindFixedHead() {
+  constexpr uint8_t kNowhere = 0x80;
+  std::string expected;
+  std::vector<std::optional<size_t>> digit_at;
+  head_.missing_digits = {1, 9, 7, 0, 0, 1, 0, 1};
   for (const Element& element : elements_) {
-    const bool literal = element.form == Form::kLiteral;
     const bool number = element.form == Form::kNumber && element.part < kNanos &&
                         element.count == (element.part == kYear ? 4 : 2) && (head_.parts >> element.part & 1) == 0;
-    if ((!literal && !number) || head_.length + element.count > FixedHead::kLongest) break;
-    if (number) {
-      head_.parts |= 1U << element.part;
-      head_.offsets[element.part] = static_cast<uint8_t>(head_.length);
+    if ((element.form != Form::kLiteral && !number) || expected.size() + element.count > FixedHead::kLongest) break;
+    expected.append(element.count, number ? '0' : element.letter);
+    for (size_t i = 0; i < element.count; ++i) {
+      digit_at.push_back(number ? std::optional((element.part == kYear ? 0 : 2 + (2 * element.part)) + i)
+                                : std::nullopt);
     }
-    std::fill_n(head_.expected.begin() + head_.length, element.count, literal ? element.letter : '0');
-    std::fill_n(head_.headroom.begin() + head_.length, element.count, literal ? 0x7F : 0x7F - 9);
-    head_.length += element.count;
+    if (number) head_.parts |= 1U << element.part;
     ++head_.elements;
   }
-  if (head_.length < sizeof(uint64_t)) head_ = {};
+  if (expected.size() < FixedHead::kShortest) return;
+
+  head_.length = expected.size();
+  const size_t span = head_.length < 16 ? 8 : 16;
+  for (FixedHead::Half& half : head_.halves) half.picks.fill(kNowhere);
+  for (size_t slot = 0; slot < 2 * span; ++slot) {
+    const size_t at = slot < span ? slot : head_.length + slot - (2 * span);
+    FixedHead::Half& half = head_.halves[slot / 16];
+    half.expected[slot % 16] = expected[at];
+    if (const std::optional<size_t> digit = digit_at[at]) {
+      half.greatest[slot % 16] = 9;
+      half.picks[*digit] = slot % 16;
+      head_.missing_digits[*digit] = 0;
+    }
+  }
 }
 
 bool DatePattern::HasDate() const {

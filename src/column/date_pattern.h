@@ -64,22 +64,30 @@ class DatePattern {
     std::vector<std::string> names;  // for the values from 1 up
   };
 
-  /// The leading numbers and literals of fixed width, which most patterns consist of. They are checked eight bytes
-  /// at a time: after `^ expected`, adding `headroom` sets a byte's top bit unless it is the literal, or a digit.
+  /// The leading numbers and literals of fixed width, which most patterns consist of. They are read as two vectors,
+  /// which hold a text's first and last bytes: 16 of each, or 8 of each in the first if it is shorter.
   struct FixedHead {
+    using Bytes = std::array<uint8_t, 16>;
+    struct Half {
+      Bytes expected;  // the literal, or '0'
+      Bytes greatest;  // of the byte ^ expected: 0 or 9
+      Bytes picks;     // for each digit of yyyyMMddHHmmss, where it is, or 0x80
+    };
+    static constexpr size_t kShortest = 8;
     static constexpr size_t kLongest = 32;
+
     size_t length = 0;
     size_t elements = 0;
-    std::array<char, kLongest> expected{};
-    std::array<char, kLongest> headroom{};
     uint32_t parts = 0;  // a bit for each that it holds
-    std::array<uint8_t, kNanos> offsets{};
+    std::array<Half, 2> halves{};
+    Bytes missing_digits{};
   };
 
   static Element FieldElement(char letter, size_t count);
   size_t CompileQuoted(size_t start);
   void ReserveDigits();
   void FindFixedHead();
+  Bitmap ParseFixed(std::span<const std::string_view> texts, std::span<Instant> out) const;
 
   std::string text_;
   std::vector<Element> elements_;

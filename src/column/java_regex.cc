@@ -14,6 +14,8 @@
 namespace assay {
 namespace {
 
+using Set = icu::UnicodeSet;
+
 constexpr int kDeepestNesting = 200;
 
 struct Flags {
@@ -54,7 +56,8 @@ std::u32string WithoutQuoting(std::u32string_view pattern) {
 
 class Translator {
  public:
-  explicit Translator(std::string_view pattern) : pattern_(WithoutQuoting(ToCodePoints(pattern))) {}
+  Translator(std::string_view pattern, Alphabet alphabet)
+      : pattern_(WithoutQuoting(ToCodePoints(pattern))), alphabet_(alphabet) {}
 
   std::string Whole() {
     std::string out = Sequence();
@@ -100,32 +103,32 @@ class Translator {
       case '(':
         return Group();
       case '[':
-        return Folded(Class());
+        return Written(Class());
       case '\\':
         return Escape();
       case '{':
         return Repetition();
       case '.':
-        return flags_.dot_all ? "(?s:.)" : fmt::format("[^{}]", LineEnds());
+        return Written((flags_.dot_all ? Set() : LineEndSet()).complement());
       case '^':
-        return flags_.multiline ? fmt::format(R"((?:(?:\A|(?<=[{}]){})(?!\z)))", LineEnds(), NotInsideCrLf()) : "^";
+        return flags_.multiline ? fmt::format(R"((?:(?:\A|(?<={}){})(?!\z)))", LineEnds(), NotInsideCrLf()) : "^";
       case '$':
-        return flags_.multiline ? fmt::format(R"((?:\z|(?=[{}]){}))", LineEnds(), NotInsideCrLf()) : EndOfLastLine();
+        return flags_.multiline ? fmt::format(R"((?:\z|(?={}){}))", LineEnds(), NotInsideCrLf()) : EndOfLastLine();
       case '|':
       case '*':
       case '+':
       case '?':
         return {static_cast<char>(c)};
       default:
-        return Literal(c);
+        return Written(Range(c, c));
     }
   }
 
-  const char* LineEnds() const { return flags_.unix_lines ? R"(\n)" : R"(\n\r\x{85}\x{2028}\x{2029})"; }
+  Set LineEndSet() const { return Set().addAll(flags_.unix_lines ? u"\n" : u"\n\r\u0085\u2028\u2029"); }
+  std::string LineEnds() const { return Written(LineEndSet()); }
   const char* NotInsideCrLf() const { return flags_.unix_lines ? "" : R"((?!(?<=\r)\n))"; }
   std::string EndOfLastLine() const {
-    return fmt::format(R"((?:\z|(?=(?:{}[{}])\z){}))", flags_.unix_lines ? "" : R"(\r\n|)", LineEnds(),
-                       NotInsideCrLf());
+    return fmt::format(R"((?:\z|(?=(?:{}{})\z){}))", flags_.unix_lines ? "" : R"(\r\n|)", LineEnds(), NotInsideCrLf());
   }
 
   std::string Repetition() {
@@ -137,26 +140,27 @@ class Translator {
     return "{" + counts + "}";
   }
 
-  /// PCRE2 folds all of Unicode, which Java does only under (?iu). Range() sees to ASCII.
-  std::string Folded(const std::string& item) const {
-    return flags_.ignore_case && flags_.unicode_case ? "(?i:" + item + ")" : item;
-  }
-
-  std::string Range(char32_t first, char32_t last) const {
-    const auto write = [](char32_t from, char32_t to) {
-      return from == to ? Quoted(from) : Quoted(from) + "-" + Quoted(to);
-    };
-    std::string out = write(first, last);
-    for (const char32_t a : {U'a', U'A'}) {
-      const char32_t from = std::max(first, a);
-      const char32_t to = std::min<char32_t>(last, a + 25);
-      if (flags_.ignore_case && from <= to) out += write(from ^ 0x20, to ^ 0x20);
+  /// Every character and class is worked out as a set and then spelt out, so PCRE2's own ideas of case, properties
+  /// and line ends never come into it.
+  std::string Written(Set set) const {
+    alphabet_ == Alphabet::kAscii ? set.retain(0, 0x7F) : set.remove(0xD800, 0xDFFF);
+    if (set.isEmpty() != 0) return R"([^\s\S])";
+    if (set.size() == 1) return Quoted(set.charAt(0));
+    std::string out = "[";
+    for (int i = 0; i < set.getRangeCount(); ++i) {
+      out += Quoted(set.getRangeStart(i));
+      if (set.getRangeEnd(i) != set.getRangeStart(i)) out += "-" + Quoted(set.getRangeEnd(i));
     }
-    return out;
+    return out + "]";
   }
 
-  std::string Literal(char32_t c) const {
-    return Folded(flags_.ignore_case && IsAsciiLetter(c) ? "[" + Range(c, c) + "]" : Quoted(c));
+  Set Range(char32_t first, char32_t last) const {
+    Set set(static_cast<UChar32>(first), static_cast<UChar32>(last));
+    if (flags_.ignore_case && flags_.unicode_case) set.closeOver(USET_SIMPLE_CASE_INSENSITIVE);
+    for (char32_t c = first; flags_.ignore_case && c <= std::min(last, U'z'); ++c) {
+      if (IsAsciiLetter(c)) set.add(static_cast<UChar32>(c ^ 0x20));
+    }
+    return set;
   }
 
   void ReadFlags() {
@@ -225,28 +229,31 @@ class Translator {
     return "(" + opening + body + ")";
   }
 
-  std::string Class() {
+  /// Members are united, `&&` intersects such unions, and `^` negates the whole.
+  Set Class() {
     Descend();
-    std::string out = Take(U"^") ? "[^" : "[";
+    const bool negated = Take(U"^");
+    Set whole(0, UCHAR_MAX_VALUE);
+    std::optional<Set> members;
     for (bool first = true; SkipComments(), first || !Take(U"]"); first = false) {
       if (AtEnd()) throw BadValue("a '[' is never closed");
-      if (Take(U"[")) {
-        out += Class();
-      } else if (Take(U"&&")) {
-        if (!first && !At(U"]")) out += "&&";
-      } else {
-        out += ClassMember();
+      if (!Take(U"&&")) {
+        members = members.value_or(Set()).addAll(Take(U"[") ? Class() : ClassMember());
+      } else if (members) {
+        whole.retainAll(*members);
+        members.reset();
       }
     }
     --depth_;
-    return out + "]";
+    if (members) whole.retainAll(*members);
+    return negated ? whole.complement() : whole;
   }
 
-  std::string ClassMember() {
+  Set ClassMember() {
     char32_t first = Next();
     if (first == '\\') {
       first = Next();
-      if (const std::optional<std::string> set = EscapedSet(first)) return *set;
+      if (const std::optional<Set> set = EscapedSet(first)) return *set;
       first = EscapedCharacter(first);
     }
     if (At(U"-]") || At(U"-[") || !Take(U"-")) return Range(first, first);
@@ -255,11 +262,11 @@ class Translator {
     return Range(first, last);
   }
 
-  std::optional<std::string> EscapedSet(char32_t letter) {
+  std::optional<Set> EscapedSet(char32_t letter) {
     if (letter != 'p' && letter != 'P') return JavaShorthandClass(letter, flags_.unicode_classes);
     const std::string name = Take(U"{") ? Until('}') : Quoted(Next());
-    const std::string set = JavaPropertyClass(name, flags_.unicode_classes, flags_.ignore_case);
-    return letter == 'p' ? set : "[^" + set + "]";
+    Set set = JavaPropertyClass(name, flags_.unicode_classes, flags_.ignore_case);
+    return letter == 'p' ? set : set.complement();
   }
 
   static char32_t CodePoint(const std::string& digits) {
@@ -303,7 +310,7 @@ class Translator {
 
   std::string Escape() {
     const char32_t c = Next();
-    if (const std::optional<std::string> set = EscapedSet(c)) return *set;
+    if (const std::optional<Set> set = EscapedSet(c)) return Written(*set);
     if (c >= '1' && c <= '9') {
       // Further digits count only while there is such a group.
       uint32_t group = c - '0';
@@ -320,10 +327,12 @@ class Translator {
                          c == 'b' ? '=' : '!');
     }
     if (std::u32string_view(U"AzGRX").find(c) != std::u32string_view::npos) return {'\\', static_cast<char>(c)};
-    return Literal(EscapedCharacter(c));
+    const char32_t literal = EscapedCharacter(c);
+    return Written(Range(literal, literal));
   }
 
   std::u32string pattern_;
+  Alphabet alphabet_;
   size_t at_ = 0;
   Flags flags_;
   int depth_ = 0;
@@ -332,6 +341,8 @@ class Translator {
 
 }  // namespace
 
-std::string JavaRegexToPcre(std::string_view pattern) { return Translator(pattern).Whole(); }
+std::string JavaRegexToPcre(std::string_view pattern, Alphabet alphabet) {
+  return Translator(pattern, alphabet).Whole();
+}
 
 }  // namespace assay

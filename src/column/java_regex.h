@@ -1,12 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace assay {
 
-/// Rewrites a pattern of java.util.regex so that PCRE2 gives Java's answers. The result needs PCRE2_UTF and
-/// PCRE2_ALT_EXTENDED_CLASS. Throws BadValue; some mistakes are left for PCRE2 to find.
-std::string JavaRegexToPcre(std::string_view pattern);
+/// The texts that a pattern is compiled for. One for ASCII works on bytes, which is faster.
+enum class Alphabet : uint8_t { kAscii, kUnicode };
+
+/// Rewrites a pattern of java.util.regex so that PCRE2 gives Java's answers, with PCRE2_UTF for Unicode.
+/// Throws BadValue; some mistakes are left for PCRE2 to find.
+std::string JavaRegexToPcre(std::string_view pattern, Alphabet alphabet);
 
 }  // namespace assay

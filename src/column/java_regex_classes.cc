@@ -1,8 +1,5 @@
 #include "column/java_regex_classes.h"
 
-#include <unicode/uchar.h>
-#include <unicode/uniset.h>
-
 #include <algorithm>
 #include <array>
 
@@ -37,7 +34,7 @@ constexpr auto kClasses = std::to_array<NamedClass>({
     {"Punctuation", R"(\p{P})"},
     {"Control", R"(\p{Cc})"},
     {"Titlecase", R"(\p{Lt})"},
-    {"LC", R"(\p{L&})"},
+    {"LC", R"(\p{LC})"},
     {"LD", R"(\p{L}\p{Nd})"},
     {"L1", R"(\x00-\xff)"},
     {"javaLowerCase", R"(\p{Lowercase})"},
@@ -51,47 +48,46 @@ constexpr auto kClasses = std::to_array<NamedClass>({
     {"javaWhitespace", R"(\t-\r\x1c-\x20\x{1680}\x{2000}-\x{2006}\x{2008}-\x{200a}\x{2028}\x{2029}\x{205f}\x{3000})"},
 });
 
-/// PCRE2 knows scripts but not blocks.
-std::string Block(std::string_view name) {
-  const int block = u_getPropertyValueEnum(UCHAR_BLOCK, std::string(name).c_str());
+/// Nothing if ICU does not know a property in it.
+std::optional<icu::UnicodeSet> SetOf(std::string_view members) {
   UErrorCode status = U_ZERO_ERROR;
-  icu::UnicodeSet points;
-  if (block > 0) points.applyIntPropertyValue(UCHAR_BLOCK, block, status);
-  if (points.isEmpty() != 0) throw BadValue("\"{}\" is not a Unicode block", name);
-  return fmt::format(R"([\x{{{:x}}}-\x{{{:x}}}])", points.getRangeStart(0), points.getRangeEnd(0));
+  const icu::UnicodeSet set(icu::UnicodeString::fromUTF8(fmt::format("[{}]", members)), status);
+  return U_SUCCESS(status) != 0 ? std::optional(set) : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<std::string> JavaShorthandClass(char32_t letter, bool unicode) {
-  const char lower = letter < 0x80 ? LowerAscii(static_cast<char>(letter)) : '\0';
-  if (std::string_view("dwshv").find(lower) == std::string_view::npos) return std::nullopt;
-  // PCRE2's own are the same as Java's ASCII ones.
-  if (!unicode || lower == 'h' || lower == 'v') return std::string{'\\', static_cast<char>(letter)};
-  const std::string set = JavaPropertyClass(lower == 'd' ? "Digit" : (lower == 'w' ? "Word" : "Space"), true, false);
-  return static_cast<char>(letter) == lower ? set : "[^" + set + "]";
-}
-
-std::string JavaPropertyClass(std::string_view name, bool unicode, bool ignore_case) {
-  if (const size_t equals = name.find('='); equals != std::string_view::npos) {
-    const std::string property = LowerAscii(name.substr(0, equals));
-    if (property == "blk" || property == "block") return Block(name.substr(equals + 1));
-    return JavaPropertyClass("Is" + std::string(name.substr(equals + 1)), unicode, ignore_case);
-  }
-  if (name.starts_with("In")) return Block(name.substr(2));
+std::optional<icu::UnicodeSet> FindProperty(std::string_view name, bool unicode, bool ignore_case) {
+  const auto in_name = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_' || c == '=' || c == ' ' || c == '-'; };
+  if (!std::ranges::all_of(name, in_name)) return std::nullopt;
+  if (name.starts_with("In")) return SetOf(fmt::format(R"(\p{{Block={}}})", name.substr(2)));
   const bool prefixed = name.starts_with("Is");
   if (prefixed) name.remove_prefix(2);
   if (ignore_case && (name == "Lu" || name == "Ll" || name == "Lt")) name = "LC";
   if (ignore_case && (name == "Lower" || name == "Upper")) name = "Alpha";
   for (const NamedClass& known : kClasses) {
     if (known.name != name && !(prefixed && EqualsIgnoreCase(known.name, name))) continue;
-    return fmt::format("[{}]", unicode || prefixed || known.ascii.empty() ? known.unicode : known.ascii);
+    return SetOf(unicode || prefixed || known.ascii.empty() ? known.unicode : known.ascii);
   }
-  const bool plain = !name.empty() && std::ranges::all_of(name, [](char c) { return IsLetter(c) || c == '_'; });
-  if (!plain || (!prefixed && name.size() > 2)) throw BadValue("\"{}\" is not a character property", name);
-  // PCRE2 would take a bare script name for its script extensions.
-  const bool script = name.size() > 2 && u_getPropertyValueEnum(UCHAR_SCRIPT, std::string(name).c_str()) >= 0;
-  return fmt::format(R"(\p{{{}{}}})", script ? "sc:" : "", name);
+  // Java takes a script or a binary property only after "Is", or as property=value.
+  if (!prefixed && name.size() > 2 && name.find('=') == std::string_view::npos) return std::nullopt;
+  return SetOf(fmt::format(R"(\p{{{}}})", name));
+}
+
+}  // namespace
+
+std::optional<icu::UnicodeSet> JavaShorthandClass(char32_t letter, bool unicode) {
+  const char lower = letter < 0x80 ? LowerAscii(static_cast<char>(letter)) : '\0';
+  std::optional<icu::UnicodeSet> set;
+  if (lower == 'd' || lower == 's') set = FindProperty(lower == 'd' ? "Digit" : "Space", unicode, false);
+  if (lower == 'w') set = unicode ? FindProperty("Word", true, false) : SetOf("a-zA-Z0-9_");
+  if (lower == 'h') set = SetOf(R"(\t\p{Zs}\x{180e})");
+  if (lower == 'v') set = SetOf(R"(\n-\r\x85\x{2028}\x{2029})");
+  if (set && static_cast<char>(letter) != lower) set->complement();
+  return set;
+}
+
+icu::UnicodeSet JavaPropertyClass(std::string_view name, bool unicode, bool ignore_case) {
+  if (const std::optional<icu::UnicodeSet> set = FindProperty(name, unicode, ignore_case)) return *set;
+  throw BadValue("\"{}\" is not a character property", name);
 }
 
 }  // namespace assay

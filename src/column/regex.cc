@@ -30,25 +30,40 @@ struct Scratch {
 
 }  // namespace
 
+struct Regex::Code {
+  Code(std::string_view pattern, bool whole, Alphabet alphabet) {
+    std::string translated = JavaRegexToPcre(pattern, alphabet);
+    if (whole) translated = "^(?:" + translated + ")\\z";
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    compiled.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()), translated.size(),
+                                 alphabet == Alphabet::kUnicode ? PCRE2_UTF : 0, &error, &offset, nullptr),
+                   pcre2_code_free);
+    if (!compiled) {
+      std::array<char, 256> message{};
+      pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
+      throw BadValue("{}", message.data());
+    }
+    if (pcre2_jit_compile(compiled.get(), PCRE2_JIT_COMPLETE) == 0) match = pcre2_jit_match;
+  }
+
+  /// `text` must be of the alphabet.
+  int Match(std::string_view text, const Scratch& scratch) const {
+    return match(compiled.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()), text.size(), 0,
+                 PCRE2_NO_UTF_CHECK, scratch.data.get(), scratch.context.get());
+  }
+
+  std::shared_ptr<pcre2_code> compiled;
+  decltype(&pcre2_match) match = pcre2_match;
+};
+
 Regex::Regex(std::string pattern, bool whole) : pattern_(std::move(pattern)) {
-  std::string translated;
   try {
-    translated = JavaRegexToPcre(pattern_);
+    for_unicode_ = std::make_shared<Code>(pattern_, whole, Alphabet::kUnicode);
+    for_ascii_ = std::make_shared<Code>(pattern_, whole, Alphabet::kAscii);
   } catch (const BadValue& mistake) {
     throw BadValue("\"{}\" is not a regular expression: {}", pattern_, mistake.what());
   }
-  if (whole) translated = "^(?:" + translated + ")\\z";
-  int error = 0;
-  PCRE2_SIZE offset = 0;
-  code_.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()), translated.size(),
-                            PCRE2_UTF | PCRE2_ALT_EXTENDED_CLASS, &error, &offset, nullptr),
-              pcre2_code_free);
-  if (!code_) {
-    std::array<char, 256> message{};
-    pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
-    throw BadValue("\"{}\" is not a regular expression: {}", pattern_, message.data());
-  }
-  compiled_to_machine_code_ = pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE) == 0;
 }
 
 void Regex::RanAway(std::string_view text) const {
@@ -58,16 +73,14 @@ void Regex::RanAway(std::string_view text) const {
 }
 
 Bitmap Regex::MatchAll(std::span<const std::string_view> texts, bool ascii) const {
-  thread_local const Scratch scratch;
-  pcre2_match_data* data = scratch.data.get();
-  pcre2_match_context* context = scratch.context.get();
-  const auto match = compiled_to_machine_code_ ? pcre2_jit_match : pcre2_match;
+  thread_local const Scratch kScratch;
+  const Scratch& scratch = kScratch;
   std::string repaired;
   return Bitmap::Where(texts.size(), [&](size_t i) {
-    std::string_view text = texts[i].empty() ? "" : texts[i];
-    if (!ascii && FindInvalidUtf8(text) != std::string_view::npos) text = repaired = ToValidUtf8(text);
-    const int outcome = match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0,
-                              PCRE2_NO_UTF_CHECK, data, context);
+    std::string_view text = texts[i];
+    const bool plain = ascii || IsAscii(text);
+    if (!plain && FindInvalidUtf8(text) != std::string_view::npos) text = repaired = ToValidUtf8(text);
+    const int outcome = (plain ? for_ascii_ : for_unicode_)->Match(text, scratch);
     if (outcome < PCRE2_ERROR_NOMATCH) RanAway(text);
     return outcome >= 0;
   });

@@ -8,8 +8,6 @@
 
 #include "column/bitmap.h"
 
-struct pcre2_real_code_8;
-
 namespace assay {
 
 /// A metric cannot be computed on this data. It ends as `Error`, and the run goes on.
@@ -31,9 +29,10 @@ class Regex {
  private:
   [[noreturn]] void RanAway(std::string_view text) const;
 
+  struct Code;
   std::string pattern_;
-  std::shared_ptr<pcre2_real_code_8> code_;
-  bool compiled_to_machine_code_ = false;
+  std::shared_ptr<const Code> for_ascii_;
+  std::shared_ptr<const Code> for_unicode_;
 };
 
 }  // namespace assay

@@ -17,7 +17,7 @@ constexpr uint64_t kZeros = 0x3030303030303030;
 char* Write(std::string_view text, char* out) { return std::ranges::copy(text, out).out; }
 
 /// The eight decimal digits of `value`, one to a byte, the first in the lowest.
-uint64_t EightDigits(uint32_t value) {
+inline uint64_t EightDigits(uint32_t value) {
   const uint64_t halves = (value / 10'000) | (uint64_t{value % 10'000} << 32);
   const uint64_t hundreds = ((halves * 10'486) >> 20) & 0x0000007F0000007F;
   const uint64_t quarters = hundreds | ((halves - (hundreds * 100)) << 16);
@@ -30,7 +30,7 @@ uint64_t EightDigits(uint32_t value) {
 char* WriteShortDecimal(double magnitude, char* out) {
   constexpr int64_t kScale = 100'000'000;
   if (!(magnitude >= 1e-3 && magnitude < 1e7)) return nullptr;
-  const int64_t scaled = std::llrint(magnitude * kScale);
+  const auto scaled = static_cast<int64_t>(std::rint(magnitude * kScale));
   if (static_cast<double>(scaled) / kScale != magnitude) return nullptr;
   const uint64_t whole = EightDigits(static_cast<uint32_t>(scaled / kScale));
   const uint64_t fraction = EightDigits(static_cast<uint32_t>(scaled % kScale));

@@ -138,10 +138,9 @@ std::span<const std::string_view> Values::UpperCaseTexts() const {
     std::ranges::transform(text, copy, UpperAscii);
     return {copy, text.size()};
   };
-  const auto finite = [](double value) { return std::isfinite(value); };
-  const bool has_letters = type_.IsFloating() ? !std::ranges::all_of(As<double>(), finite)
-                                              : type_.storage() == Storage::kBytes || type_.id == TypeId::kBoolean;
   if (upper_case_.reading) return upper_case_.reading->values;
+  const bool has_letters = type_.IsFloating() ? !std::isfinite(kernels::Summarize(As<double>(), {}).sum)
+                                              : type_.storage() == Storage::kBytes || type_.id == TypeId::kBoolean;
   if (!has_letters) return upper_case_.reading.emplace(Texts()).values;
   return Cached(upper_case_, [&](auto out) { return ConvertEach(Texts(), out, upper); }).values;
 }

@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-constexpr size_t kRecentKeys = 8192;
+constexpr size_t kRecentKeys = 1 << 15;
 
 /// An open-addressing set that is kept sparse, since a probe that meets another key is a mispredicted branch.
 class FingerprintSet {
@@ -52,27 +52,32 @@ class FingerprintSet {
 }  // namespace
 
 void FingerprintLog::Add(std::span<const KeyEntry> entries, Repeats& repeats) {
-  recent_.resize(kRecentKeys);
-  while (!entries.empty()) {
-    const size_t count = std::min(entries.size(), KeyRun::kMostEntries - open_.size());
-    size_t size = open_.size();
-    KeyEntry* out = open_.Resize(size + count).data();
-    for (const KeyEntry& entry : entries.first(count)) {
-      const Fingerprint previous = std::exchange(recent_[(entry.print.high >> 32) % kRecentKeys], entry.print);
-      const bool repeated = ((previous.low ^ entry.print.low) | (previous.high ^ entry.print.high)) == 0;
-      repeats.AddIf(repeated, entry.address);
-      out[size] = entry;
-      size += repeated ? 0 : 1;
-    }
-    open_.Resize(size);
-    entries = entries.subspan(count);
-    if (size > KeyRun::kMostEntries - 64) CloseRun();
+  if (probes_ > kRecentKeys && hits_ < probes_ / 8) {
+    Append(entries);
+    return;
   }
+  recent_.resize(kRecentKeys);
+  const Bitmap repeated = Bitmap::Where(entries.size(), [&, recent = recent_.data()](size_t i) {
+    const Fingerprint print = entries[i].print;
+    const Fingerprint previous = std::exchange(recent[(print.high >> 32) % kRecentKeys], print);
+    return ((previous.low ^ print.low) | (previous.high ^ print.high)) == 0;
+  });
+  const size_t hits = repeated.Count();
+  probes_ += entries.size();
+  hits_ += hits;
+  repeats.AddRows(repeated, [&](size_t i) { return entries[i].address; });
+  Buffer<KeyEntry> fresh(entries.size() - hits);
+  (~repeated).ForEach([&, out = fresh.data()](size_t i) mutable { *out++ = entries[i]; });
+  Append(fresh);
 }
 
 void FingerprintLog::Append(std::span<const KeyEntry> entries) {
-  if (open_.size() + entries.size() > KeyRun::kMostEntries) CloseRun();
-  open_.Append(entries);
+  while (!entries.empty()) {
+    const size_t count = std::min(entries.size(), KeyRun::kMostEntries - open_.size());
+    open_.Append(entries.first(count));
+    entries = entries.subspan(count);
+    if (open_.size() == KeyRun::kMostEntries) CloseRun();
+  }
 }
 
 void FingerprintLog::CloseRun() {
@@ -114,8 +119,7 @@ void FingerprintLog::FindRepeats(Repeats& repeats) {
         seen.Reset(keys / passes);
         for (const KeyRun& run : runs_) {
           for (const KeyEntry& entry : run.Partition(partition, room)) {
-            if (((entry.print.high >> 32) & (passes - 1)) == pass && seen.Insert(entry.print))
-              found.AddIf(true, entry.address);
+            if (((entry.print.high >> 32) & (passes - 1)) == pass && seen.Insert(entry.print)) found.Add(entry.address);
           }
         }
       }
@@ -136,7 +140,6 @@ void FingerprintLog::Transfer(Archive& archive) {
       std::ranges::copy(runs_[r].Partition(partition, room), std::back_inserter(entries));
     }
     archive(entries);
-    Archive::Check(entries.size() <= KeyRun::kMostEntries);
     if (archive.reading()) Append(entries);
   }
 }

@@ -32,7 +32,9 @@ class FingerprintLog {
   Resources* resources_;
   std::vector<KeyRun> runs_;
   Buffer<KeyEntry> open_;
-  std::vector<Fingerprint> recent_;
+  std::vector<Fingerprint> recent_;  // given up if few probes hit
+  size_t probes_ = 0;
+  size_t hits_ = 0;
 };
 
 }  // namespace assay

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "column/kernels.h"
 
 namespace assay {
@@ -9,6 +10,22 @@ namespace {
 
 constexpr int64_t kMostWaiting = int64_t{1} << 21;
 constexpr uint64_t kWidestDenseRange = uint64_t{1} << 34;
+
+/// Marks the texts that are 1 to 18 digits with no leading zero.
+Bitmap ReadPlainIntegers(std::span<const std::string_view> texts, std::span<int64_t> out) {
+  return Bitmap::Where(texts.size(), [&](size_t i) {
+    const std::string_view text = texts[i];
+    out[i] = 0;
+    if (text.empty() || text.size() > 18 || (text[0] == '0' && text.size() > 1)) return false;
+    int64_t value = 0;
+    for (const char c : text) {
+      if (!IsDigit(c)) return false;
+      value = (value * 10) + (c - '0');
+    }
+    out[i] = value;
+    return true;
+  });
+}
 
 }  // namespace
 
@@ -43,26 +60,42 @@ Bitmap KeyCounter::FirstSightings(const Column& column, const Batch& batch) {
     });
     entries_unseen_ -= fresh.Count();
   }
-  repeats_.AddRows(column.valid & ~fresh, batch);
+  repeats_.AddRows(column.valid & ~fresh, [&](size_t row) { return batch.AddressAt(row); });
   return fresh;
 }
 
 void KeyCounter::AddSingle(const Column& column, const Batch& batch) {
-  if (column.type().storage() != Storage::kInteger || sparse_) {
-    const Column* const key = &column;
-    Log(printer_.ByRow({&key, 1}), column.valid, batch);
+  const Values& values = *column.values;
+  if (values.type().storage() == Storage::kInteger) {
+    AddIntegerRows(column, values.As<int64_t>(), column.valid, batch);
     return;
   }
-  const std::span<const int64_t> values = column.values->As<int64_t>();
+  // Ids in a text file are texts. Those written the one plain way are equal exactly when their integers are.
+  Bitmap plain(batch.rows);
+  if (values.type().IsText()) {
+    Buffer<int64_t> integers(values.size());
+    plain = column.RowsWhere(ReadPlainIntegers(values.Texts(), integers));
+    AddIntegerRows(column, integers, plain, batch);
+  }
+  const Column* const key = &column;
+  if (plain != column.valid) Log(printer_.ByRow({&key, 1}), column.valid & ~plain, batch);
+}
+
+void KeyCounter::AddIntegerRows(const Column& column, std::span<const int64_t> by_value, const Bitmap& rows,
+                                const Batch& batch) {
+  const size_t count = rows.Count();
+  if (count == 0) return;
+  Buffer<int64_t> room;
+  const std::span<const int64_t> by_row = column.ByRow(by_value, room);
   WaitingKeys waiting{.first = batch.first};
-  if (!column.coded && column.cells() == batch.rows && batch.origins.empty()) {
-    waiting.keys.assign(values.begin(), values.end());
+  if (count == batch.rows && batch.origins.empty()) {
+    waiting.keys.assign(by_row.begin(), by_row.end());
   } else {
-    waiting.keys.reserve(column.cells());
-    waiting.rows.reserve(column.cells());
-    column.ForEachCell([&](size_t row, size_t value) {
-      waiting.keys.push_back(values[value]);
-      waiting.rows.push_back(static_cast<uint32_t>(batch.OriginOf(row)));
+    waiting.keys.resize(count);
+    waiting.rows.resize(count);
+    rows.ForEach([&, i = size_t{0}](size_t row) mutable {
+      waiting.keys[i] = by_row[row];
+      waiting.rows[i++] = static_cast<uint32_t>(batch.OriginOf(row));
     });
   }
   Wait(std::move(waiting));
@@ -110,10 +143,12 @@ void KeyCounter::Wait(WaitingKeys waiting) {
 
 void KeyCounter::GiveUpOnBitmap() {
   sparse_ = true;
+  WaitingKeys settled;
   dense_.Drain([&](int64_t key) {
-    const KeyEntry entry{FingerprintOfWord(key), kNoAddress};
-    log_.Add({&entry, 1}, repeats_);
+    settled.keys.push_back(key);
+    if (settled.keys.size() == KeyRun::kMostEntries) LogIntegers(std::exchange(settled, {}));
   });
+  if (!settled.keys.empty()) LogIntegers(settled);
   for (const WaitingKeys& waiting : std::exchange(waiting_, {})) LogIntegers(waiting);
   waiting_count_ = 0;
 }
@@ -127,7 +162,7 @@ void KeyCounter::Settle() {
   for (const WaitingKeys& waiting : std::exchange(waiting_, {})) {
     const Bitmap repeated =
         Bitmap::Where(waiting.keys.size(), [&](size_t i) { return dense_.Insert(waiting.keys[i]); });
-    repeats_.AddRows(repeated, waiting);
+    repeats_.AddRows(repeated, [&](size_t i) { return waiting.AddressAt(i); });
   }
   waiting_count_ = 0;
 }

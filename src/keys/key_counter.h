@@ -49,6 +49,7 @@ class KeyCounter {
   };
 
   void AddSingle(const Column& column, const Batch& batch);
+  void AddIntegerRows(const Column& column, std::span<const int64_t> by_value, const Bitmap& rows, const Batch& batch);
   Bitmap FirstSightings(const Column& column, const Batch& batch);
   void Wait(WaitingKeys waiting);
   void Settle();
@@ -57,7 +58,7 @@ class KeyCounter {
   void Log(std::span<const Fingerprint> by_row, const Bitmap& rows, const Batch& batch);
 
   int64_t keys_ = 0;
-  // In the order of their rows: the bitmap, then those waiting. Or, once `sparse_`, the log.
+  // Integers are in the bitmap and then among those waiting, or once `sparse_` in the log.
   DenseSet dense_;
   std::vector<WaitingKeys> waiting_;
   int64_t waiting_count_ = 0;

@@ -6,29 +6,44 @@
 namespace assay {
 namespace {
 
-size_t WidthOf(const Column& column) {
-  const Storage storage = column.type().storage();
-  return storage == Storage::kInteger || storage == Storage::kReal ? 8 : 16;
-}
-
-/// Writes each cell at its row's `stride`: a number as itself, and bytes as their fingerprint.
-void WriteCells(const Column& column, char* first, size_t stride) {
-  const auto write = [&](auto identity_of) {
-    column.ForEachCell([&](size_t row, size_t value) {
-      const auto identity = identity_of(value);
-      std::memcpy(first + (row * stride), &identity, sizeof identity);
-    });
-  };
-  column.values->Visit([&]<typename T>(std::span<const T> values) {
-    if constexpr (std::is_same_v<T, std::string_view>) {
-      write([prints = column.values->Fingerprints()](size_t i) { return prints[i]; });
-    } else if constexpr (std::is_same_v<T, double>) {
-      write([&](size_t i) { return KeyIdentity(values[i]); });
+/// What stands for a column's cells in a record, by row: a number itself, and bytes by their fingerprint.
+struct Identities {
+  explicit Identities(const Column& column) {
+    const Values& values = *column.values;
+    const Storage storage = values.type().storage();
+    if (storage == Storage::kBytes) {
+      Set(column.ByRow(values.Fingerprints(), prints));
+    } else if (storage == Storage::kDecimal) {
+      Set(column.ByRow(values.As<Int128>(), decimals));
+    } else if (storage == Storage::kInteger) {
+      Set(column.ByRow(values.As<int64_t>(), words));
     } else {
-      write([&](size_t i) { return values[i]; });
+      std::ranges::fill(words.Resize(column.rows()), 0);
+      column.ForEachCell([out = words.data(), reals = values.As<double>()](size_t row, size_t value) {
+        out[row] = static_cast<int64_t>(KeyIdentity(reals[value]));
+      });
+      Set<int64_t>(words);
     }
-  });
-}
+  }
+
+  template <typename T>
+  void Set(std::span<const T> by_row) {
+    bytes = reinterpret_cast<const char*>(by_row.data());
+    width = sizeof(T);
+  }
+
+  template <size_t Width>
+  void Write(size_t first, size_t count, char* out, size_t stride) const {
+    const char* in = bytes + (first * Width);
+    for (size_t i = 0; i < count; ++i) std::memcpy(out + (i * stride), in + (i * Width), Width);
+  }
+
+  const char* bytes = nullptr;
+  size_t width = 0;
+  Buffer<int64_t> words;
+  Buffer<Int128> decimals;
+  Buffer<Fingerprint> prints;
+};
 
 }  // namespace
 
@@ -52,22 +67,29 @@ std::span<const Fingerprint> KeyPrinter::ByValue(const Values& values) {
 std::span<const Fingerprint> KeyPrinter::ByRow(Columns key) {
   if (key.size() == 1) return key[0]->ByRow(ByValue(*key[0]->values), by_row_);
 
-  // Each row becomes a record of fixed width: its cells, then a bit for each that is null.
-  const size_t rows = key[0]->rows();
+  // Each row becomes a record of fixed width: its cells, then a bit for each that is null. One word of a bitmap's
+  // worth of records is made at a time, so they are still in the nearest cache when they are hashed.
+  std::vector<Identities> cells;
   size_t cells_width = 0;
-  for (const Column* column : key) cells_width += WidthOf(*column);
+  for (const Column* column : key) cells_width += cells.emplace_back(*column).width;
   const size_t stride = cells_width + ((key.size() + 7) / 8);
-  char* records = records_.Resize(rows * stride).data();
-  std::ranges::fill(records_, 0);
-  size_t offset = 0;
-  for (size_t c = 0; c < key.size(); offset += WidthOf(*key[c++])) {
-    WriteCells(*key[c], records + offset, stride);
-    (~key[c]->valid).ForEach([&](size_t row) {
-      records[(row * stride) + cells_width + (c / 8)] |= static_cast<char>(1 << (c % 8));
-    });
+  std::vector<char> records(Bitmap::kWordBits * stride);
+  const std::span<Fingerprint> prints = by_row_.Resize(key[0]->rows());
+  bool has_null_bits = false;
+  for (size_t first = 0; first < prints.size(); first += Bitmap::kWordBits) {
+    const size_t count = std::min(Bitmap::kWordBits, prints.size() - first);
+    if (std::exchange(has_null_bits, false)) std::ranges::fill(records, 0);
+    for (size_t c = 0, offset = 0; c < key.size(); offset += cells[c++].width) {
+      cells[c].width == 8 ? cells[c].Write<8>(first, count, &records[offset], stride)
+                          : cells[c].Write<16>(first, count, &records[offset], stride);
+      for (uint64_t nulls = ~key[c]->valid.words()[first / Bitmap::kWordBits]; nulls != 0; nulls &= nulls - 1) {
+        char& flags = records[(std::countr_zero(nulls) * stride) + cells_width + (c / 8)];
+        flags = static_cast<char>(flags | (1 << (c % 8)));
+        has_null_bits = true;
+      }
+    }
+    for (size_t i = 0; i < count; ++i) prints[first + i] = Fingerprint::Of({&records[i * stride], stride});
   }
-  const std::span<Fingerprint> prints = by_row_.Resize(rows);
-  for (size_t row = 0; row < rows; ++row) prints[row] = Fingerprint::Of({records + (row * stride), stride});
   return prints;
 }
 

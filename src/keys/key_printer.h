@@ -23,7 +23,6 @@ class KeyPrinter {
  private:
   Buffer<Fingerprint> by_value_;
   Buffer<Fingerprint> by_row_;
-  Buffer<char> records_;
 };
 
 }  // namespace assay

@@ -22,19 +22,16 @@ class Repeats {
   /// In order.
   const std::vector<Address>& lowest() const { return lowest_; }
 
-  /// Takes a flag so that callers need no branch, which would be mispredicted where about half the rows repeat.
-  void AddIf(bool repeats, Address address) {
-    count_ += repeats ? 1 : 0;
-    if (address < cutoff_ && repeats) Keep(address);
+  void Add(Address address) {
+    ++count_;
+    if (address < cutoff_) Keep(address);
   }
-  /// `rows.AddressAt(i)` must rise with i.
-  void AddRows(const Bitmap& repeated, const auto& rows) {
-    count_ += static_cast<int64_t>(repeated.Count());
-    repeated.ForEach(
-        [&](size_t i) {
-          if (rows.AddressAt(i) < cutoff_) Keep(rows.AddressAt(i));
-        },
-        most_kept_);
+  /// `address_at(i)` must rise with i.
+  template <typename AddressAt>
+  void AddRows(const Bitmap& repeated, AddressAt address_at) {
+    const int64_t total = count_ + static_cast<int64_t>(repeated.Count());
+    repeated.ForEach([&](size_t i) { Add(address_at(i)); }, most_kept_);
+    count_ = total;
   }
   void Merge(const Repeats& other) {
     count_ += other.count_;

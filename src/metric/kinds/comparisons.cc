@@ -3,6 +3,7 @@
 
 #include "base/edit_distance.h"
 #include "base/unicode.h"
+#include "column/short_edits.h"
 #include "keys/hash.h"
 #include "metric/registry.h"
 
@@ -11,15 +12,24 @@ namespace {
 
 using Kind = Param::Kind;
 
-/// Marks the rows for which `test` holds of what `read` gives for the two columns' values.
-template <typename Read, typename Test>
-Bitmap Pairwise(const Column& left, const Column& right, Read read, Test test) {
-  using T = decltype(read(*left.values))::value_type;
+/// What `read` gives for the values of two columns, by row.
+template <typename Read>
+struct Pairs {
+  using T = std::invoke_result_t<Read, const Values&>::value_type;
+
+  Pairs(const Column& left, const Column& right, Read read)
+      : a(left.ByRow(read(*left.values), left_room)), b(right.ByRow(read(*right.values), right_room)) {}
+
   Buffer<T> left_room;
   Buffer<T> right_room;
-  const std::span<const T> a = left.ByRow(read(*left.values), left_room);
-  const std::span<const T> b = right.ByRow(read(*right.values), right_room);
-  return Bitmap::Where(a.size(), [&](size_t row) { return test(a[row], b[row]); });
+  std::span<const T> a;
+  std::span<const T> b;
+};
+
+template <typename Read, typename Test>
+Bitmap Pairwise(const Column& left, const Column& right, Read read, Test test) {
+  const Pairs pairs(left, right, read);
+  return Bitmap::Where(pairs.a.size(), [&](size_t row) { return test(pairs.a[row], pairs.b[row]); });
 }
 
 Bitmap EqualTexts(const Column& left, const Column& right) {
@@ -68,18 +78,18 @@ Recipe Levenshtein(const Params& p) {
   if (normalize && threshold > 1) throw BadValue("with normalize, threshold must be from 0 to 1");
   const auto most_edits = static_cast<size_t>(std::ceil(std::min(threshold, 1e15)));
   const auto near = [=](Columns columns) {
-    const bool ascii = columns[0]->values->IsAscii() && columns[1]->values->IsAscii();
+    const Pairs pairs(*columns[0], *columns[1], [](const Values& values) { return values.UpperCaseTexts(); });
+    const Buffer<uint8_t> known = ShortEditDistances(pairs.a, pairs.b);
     EditDistance distance;
-    const auto edits = [&](std::string_view a, std::string_view b, size_t limit) {
-      return ascii ? distance.BetweenAscii(a, b, limit) : distance.Between(a, b, limit);
-    };
-    return Pairwise(
-        *columns[0], *columns[1], [](const Values& values) { return values.UpperCaseTexts(); },
-        [&](std::string_view a, std::string_view b) {
-          if (!normalize) return edits(a, b, most_edits) < most_edits;
-          const auto length = static_cast<double>(std::max({CountCodePoints(a), CountCodePoints(b), size_t{1}}));
-          return static_cast<double>(edits(a, b, static_cast<size_t>(threshold * length) + 2)) / length < threshold;
-        });
+    return Bitmap::Where(known.size(), [&](size_t row) {
+      const auto edits = [&](size_t limit) {
+        return known[row] != kNotShort ? known[row] : distance.Between(pairs.a[row], pairs.b[row], limit);
+      };
+      if (!normalize) return edits(most_edits) < most_edits;
+      const auto length =
+          static_cast<double>(std::max({CountCodePoints(pairs.a[row]), CountCodePoints(pairs.b[row]), size_t{1}}));
+      return static_cast<double>(edits(static_cast<size_t>(threshold * length) + 2)) / length < threshold;
+    });
   };
   return Count(CompareCells(near, nullptr, p.reversed));
 }

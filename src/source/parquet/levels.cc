@@ -5,22 +5,12 @@
 #include <cstring>
 
 #include "base/buffer.h"
+#include "source/parquet/varint.h"
 
 namespace assay {
 namespace {
 
 [[noreturn]] void Damaged() { throw parquet::ParquetException("a page's definition levels are damaged"); }
-
-uint64_t TakeVarint(std::span<const uint8_t>& bytes) {
-  uint64_t value = 0;
-  for (int shift = 0; shift < 35 && !bytes.empty(); shift += 7) {
-    const uint8_t byte = bytes.front();
-    bytes = bytes.subspan(1);
-    value |= uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return value;
-  }
-  Damaged();
-}
 
 /// Up to eight bytes.
 uint64_t LoadWord(std::span<const uint8_t> bytes) {

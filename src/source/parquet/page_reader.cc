@@ -10,6 +10,7 @@
 #include "source/parquet/column_reader.h"
 #include "source/parquet/levels.h"
 #include "source/parquet/physical.h"
+#include "source/parquet/snappy.h"
 #include "source/source.h"
 
 namespace assay {
@@ -45,10 +46,12 @@ class PageColumnReader final : public ParquetColumnReader {
     // Early releases of parquet-mr left the dictionary's header out of the length.
     constexpr int64_t kSlack = 100;
     stream_ = std::make_shared<ChunkStream>(file.bytes, start, std::min(file.size, start + length + kSlack));
-    const bool always_compressed =
+    always_compressed_ =
         file.footer->writer_version().VersionLt(parquet::ApplicationVersion::PARQUET_CPP_10353_FIXED_VERSION());
-    pages_ = parquet::PageReader::Open(stream_, chunk->num_values(), chunk->compression(), ParquetFile::Properties(),
-                                       *column_, always_compressed);
+    snappy_ = chunk->compression() == parquet::Compression::SNAPPY;
+    pages_ = parquet::PageReader::Open(stream_, chunk->num_values(),
+                                       snappy_ ? parquet::Compression::UNCOMPRESSED : chunk->compression(),
+                                       ParquetFile::Properties(), *column_, always_compressed_);
     pages_->set_data_page_filter([this](const parquet::DataPageStats& page) { return SkipsWhole(page.num_values); });
   }
 
@@ -109,10 +112,13 @@ class PageColumnReader final : public ParquetColumnReader {
     return true;
   }
 
+  Bytes Decompressed(Bytes bytes) { return snappy_ && !bytes.empty() ? DecompressSnappy(bytes, decompressed_) : bytes; }
+
   void LoadPage() {
     page_ = pages_->NextPage();
     if (!page_) throw ParquetException("a column ends early");
     Bytes bytes(page_->data(), page_->size());
+    if (page_->type() != parquet::PageType::DATA_PAGE_V2) bytes = Decompressed(bytes);
     if (page_->type() == parquet::PageType::DICTIONARY_PAGE) {
       LoadDictionary(static_cast<const parquet::DictionaryPage&>(*page_), bytes);
       return;
@@ -149,13 +155,14 @@ class PageColumnReader final : public ParquetColumnReader {
   }
 
   /// Leaves the values in `bytes`.
-  Bitmap TakeValidity(const parquet::DataPage& page, Bytes& bytes) const {
+  Bitmap TakeValidity(const parquet::DataPage& page, Bytes& bytes) {
     const size_t rows = page.num_values();
     const bool nullable = column_->max_definition_level() > 0;
     if (page.type() == parquet::PageType::DATA_PAGE_V2) {
       const auto& v2 = static_cast<const parquet::DataPageV2&>(page);
       Take(bytes, v2.repetition_levels_byte_length());
       const Bytes levels = Take(bytes, v2.definition_levels_byte_length());
+      if (v2.is_compressed() || always_compressed_) bytes = Decompressed(bytes);
       return nullable ? DecodeValidity(levels, rows) : Bitmap(rows, true);
     }
     if (!nullable) return Bitmap(rows, true);
@@ -173,6 +180,9 @@ class PageColumnReader final : public ParquetColumnReader {
   std::unique_ptr<PhysicalDecoder> decoder_;
   std::shared_ptr<ChunkStream> stream_;
   std::unique_ptr<parquet::PageReader> pages_;
+  bool snappy_ = false;  // which we decompress ourselves
+  bool always_compressed_ = false;
+  Buffer<uint8_t> decompressed_;
   int64_t rows_in_later_pages_ = 0;
   uint64_t to_skip_ = 0;
 

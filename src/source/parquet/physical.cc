@@ -31,6 +31,22 @@ std::string_view UuidText(std::string_view bytes, Arena& arena) {
   return {text, kLength};
 }
 
+[[noreturn]] void TooFew() { throw ParquetException("a page has fewer values than it states"); }
+
+/// Straight to views, which takes half the time of going through libparquet's own.
+void TakePlainTexts(std::span<const uint8_t>& bytes, std::span<std::string_view> out) {
+  const auto* at = reinterpret_cast<const char*>(bytes.data());
+  const char* const end = at + bytes.size();
+  for (std::string_view& text : out) {
+    if (end - at < 4) TooFew();
+    const int64_t length = LoadUnaligned<uint32_t>(at);
+    if (length > end - at - 4) TooFew();
+    text = {at + 4, static_cast<size_t>(length)};
+    at += 4 + length;
+  }
+  bytes = bytes.last(end - at);
+}
+
 template <typename Physical>
 class TypedDecoder final : public PhysicalDecoder {
   using Raw = Physical::c_type;
@@ -44,6 +60,7 @@ class TypedDecoder final : public PhysicalDecoder {
   }
 
   void StartPage(parquet::Encoding::type encoding, int count, std::span<const uint8_t> bytes) override {
+    plain_ = encoding == parquet::Encoding::PLAIN ? std::optional(bytes) : std::nullopt;
     parquet::Decoder* decoder = nullptr;
     if (IsDictionaryEncoding(encoding)) {
       // Codes are the same for every type, and so is their decoder.
@@ -81,8 +98,6 @@ class TypedDecoder final : public PhysicalDecoder {
   }
 
  private:
-  [[noreturn]] static void TooFew() { throw ParquetException("a page has fewer values than it states"); }
-
   void DecodeRaw(std::span<Raw> out) {
     const int count = static_cast<int>(out.size());
     if (count > 0 && current_->Decode(out.data(), count) != count) TooFew();
@@ -121,6 +136,8 @@ class TypedDecoder final : public PhysicalDecoder {
       Convert(count, out, [&](const Raw& value) { return FromBigEndian(view(value)); });
     } else if (column_->logical_type()->is_UUID()) {
       Convert(count, out, [&](const Raw& value) { return UuidText(view(value), out.arena()); });
+    } else if (std::is_same_v<Raw, parquet::ByteArray> && plain_) {
+      TakePlainTexts(*plain_, out.Refill<std::string_view>(count));
     } else {
       Convert(count, out, view);
     }
@@ -132,6 +149,7 @@ class TypedDecoder final : public PhysicalDecoder {
   std::map<parquet::Encoding::type, std::unique_ptr<parquet::TypedDecoder<Physical>>> decoders_;
   parquet::TypedDecoder<Physical>* current_ = nullptr;
   std::unique_ptr<parquet::DictDecoder<parquet::Int32Type>> codes_;
+  std::optional<std::span<const uint8_t>> plain_;  // the rest of a plain page
   Buffer<Raw> raw_;
 };
 
