@@ -46,7 +46,7 @@ build() (
   exec 9>.env/lock
   flock 9
   ensure_environment build environment.yml
-  export CONDA_PREFIX=$root/.env/build PATH=$root/.env/build/bin:$PATH CCACHE_BASEDIR=$root
+  export CONDA_PREFIX=$root/.env/build PATH=$root/.env/build/bin:$PATH CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
   # Flags from another active environment would mix its libraries in.
   unset CXXFLAGS CPPFLAGS LDFLAGS
   if [[ ! -f build/$preset/build.ninja ]]; then
