@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arrow/array.h>
 #include <arrow/table.h>
 
 #include "source/from_arrow.h"
