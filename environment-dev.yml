@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
+  - clang-22=22.1  # its own headers, which clang-tidy needs
   - clang-tools=22
   - clang-format=22
   - time

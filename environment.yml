@@ -22,4 +22,6 @@ dependencies:
   - libabseil=20260526
   - indicators=2.3
   - gtest=1.18
+  - libcurl=8
+  - simdjson=4.6
   - tzdata
