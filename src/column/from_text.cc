@@ -12,13 +12,6 @@
 namespace assay {
 namespace {
 
-std::string_view TrimAll(std::string_view text) {
-  const auto blank = [](char c) { return IsBlank(c) || c == '\x7F'; };
-  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 bool Take(std::string_view& text, char c) { return text.starts_with(c) && (text.remove_prefix(1), true); }
 
 /// Takes a sign, and says whether it is a minus.
@@ -98,6 +91,23 @@ std::optional<int64_t> TakeTime(std::string_view& text) {
 }
 
 }  // namespace
+
+std::string_view TrimAll(std::string_view text) {
+  const auto blank = [](char c) { return IsBlank(c) || c == '\x7F'; };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::optional<double> TextToFloat(std::string_view text) {
+  const std::optional<double> wide = TextToDouble(text);
+  if (!wide) return std::nullopt;
+  // Rounding twice can miss the nearest float, so plain numbers are read again.
+  text = Trim(text);
+  float narrow = 0;
+  const char* end = fast_float::from_chars(text.begin(), text.end(), narrow).ptr;
+  return end == text.end() ? narrow : static_cast<float>(*wide);
+}
 
 std::optional<double> TextToDouble(std::string_view text) {
   text = Trim(text);

@@ -11,6 +11,10 @@
 // Spark's casts from a string. Each ignores blanks around the text, and gives nothing for a text that does not fit.
 namespace assay {
 
+/// Removes spaces and control characters, U+007F among them.
+std::string_view TrimAll(std::string_view text);
+
+std::optional<double> TextToFloat(std::string_view text);
 std::optional<double> TextToDouble(std::string_view text);
 /// The same for many texts. Returns which of them are numbers.
 Bitmap TextsToDoubles(std::span<const std::string_view> texts, std::span<double> out);

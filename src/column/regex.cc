@@ -3,6 +3,7 @@
 #include <pcre2.h>
 
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -48,8 +49,8 @@ struct Regex::Code {
   }
 
   /// `text` must be of the alphabet.
-  int Match(std::string_view text, const Scratch& scratch) const {
-    return match(compiled.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()), text.size(), 0,
+  int Match(std::string_view text, const Scratch& scratch, size_t from = 0) const {
+    return match(compiled.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()), text.size(), from,
                  PCRE2_NO_UTF_CHECK, scratch.data.get(), scratch.context.get());
   }
 
@@ -64,6 +65,7 @@ Regex::Regex(std::string pattern, bool whole) : pattern_(std::move(pattern)) {
   } catch (const BadValue& mistake) {
     throw BadValue("\"{}\" is not a regular expression: {}", pattern_, mistake.what());
   }
+  pcre2_pattern_info(for_unicode_->compiled.get(), PCRE2_INFO_CAPTURECOUNT, &groups_);
 }
 
 void Regex::RanAway(std::string_view text) const {
@@ -84,6 +86,28 @@ Bitmap Regex::MatchAll(std::span<const std::string_view> texts, bool ascii) cons
     if (outcome < PCRE2_ERROR_NOMATCH) RanAway(text);
     return outcome >= 0;
   });
+}
+
+bool Regex::Find(std::string_view text, size_t from, bool ascii, std::vector<std::string_view>& groups) const {
+  thread_local Scratch scratch;
+  if (pcre2_get_ovector_count(scratch.data.get()) <= groups_) {
+    scratch.data.reset(pcre2_match_data_create(groups_ + 1, nullptr), pcre2_match_data_free);
+  }
+  const int found = (ascii ? for_ascii_ : for_unicode_)->Match(text, scratch, from);
+  if (found < PCRE2_ERROR_NOMATCH) RanAway(text);
+  if (found < 0) return false;
+  const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(scratch.data.get());
+  groups.assign(groups_ + 1, {});
+  for (size_t g = 0; std::cmp_less(g, found); ++g) {
+    if (offsets[2 * g] != PCRE2_UNSET) groups[g] = text.substr(offsets[2 * g], offsets[(2 * g) + 1] - offsets[2 * g]);
+  }
+  return true;
+}
+
+std::optional<size_t> Regex::GroupNamed(const std::string& name) const {
+  const int number =
+      pcre2_substring_number_from_name(for_unicode_->compiled.get(), reinterpret_cast<PCRE2_SPTR>(name.c_str()));
+  return number > 0 ? std::optional<size_t>(number) : std::nullopt;
 }
 
 }  // namespace assay

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "column/bitmap.h"
 
@@ -26,6 +29,12 @@ class Regex {
   /// Throws MetricFault if the pattern runs away on one.
   Bitmap MatchAll(std::span<const std::string_view> texts, bool ascii) const;
 
+  /// Finds the first match at or after the offset `from`, in valid UTF-8. Gives the whole match and then each group,
+  /// which is empty if it took no part. Throws MetricFault.
+  bool Find(std::string_view text, size_t from, bool ascii, std::vector<std::string_view>& groups) const;
+  size_t groups() const { return groups_; }
+  std::optional<size_t> GroupNamed(const std::string& name) const;
+
  private:
   [[noreturn]] void RanAway(std::string_view text) const;
 
@@ -33,6 +42,7 @@ class Regex {
   std::string pattern_;
   std::shared_ptr<const Code> for_ascii_;
   std::shared_ptr<const Code> for_unicode_;
+  uint32_t groups_ = 0;
 };
 
 }  // namespace assay

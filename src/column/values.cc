@@ -41,8 +41,9 @@ std::optional<int64_t> IfItFits(T whole) {
   return whole >= -kLimit && whole < kLimit ? std::optional(static_cast<int64_t>(whole)) : std::nullopt;
 }
 
-/// Equal values must have equal bytes, which -0.0 and the many NaNs spoil.
-std::string Normalized(const Type& type, std::string_view packed) {
+}  // namespace
+
+std::string NormalizeNested(const Type& type, std::string_view packed) {
   std::string normal;
   size_t i = 0;
   for (const Cell& child : Unpack(packed)) {
@@ -50,15 +51,13 @@ std::string Normalized(const Type& type, std::string_view packed) {
     if (const auto* real = std::get_if<double>(&child)) {
       Pack(std::isnan(*real) ? std::nan("") : *real + 0.0, normal);
     } else if (child_type.IsNested() && !IsNull(child)) {
-      Pack(std::string_view(Normalized(child_type, std::get<std::string_view>(child))), normal);
+      Pack(std::string_view(NormalizeNested(child_type, std::get<std::string_view>(child))), normal);
     } else {
       Pack(child, normal);
     }
   }
   return normal;
 }
-
-}  // namespace
 
 [[gnu::flatten]] Fingerprint Fingerprint::Of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -193,7 +192,7 @@ const Reading<Instant>& Values::Times(const DatePattern& pattern) const {
 
 std::span<const Fingerprint> Values::Fingerprints() const {
   const auto hash = [&](std::string_view bytes) {
-    return type_.IsNested() ? Fingerprint::Of(Normalized(type_, bytes)) : Fingerprint::Of(bytes);
+    return type_.IsNested() ? Fingerprint::Of(NormalizeNested(type_, bytes)) : Fingerprint::Of(bytes);
   };
   return Cached(fingerprints_, [&](auto out) { return ConvertEach(As<std::string_view>(), out, hash); }).values;
 }

@@ -34,6 +34,9 @@ struct Fingerprint {
   bool operator==(const Fingerprint&) const = default;
 };
 
+/// Equal nested values must have equal bytes, which -0.0 and the many NaNs spoil.
+std::string NormalizeNested(const Type& type, std::string_view packed);
+
 /// Values of one type, none of them null: a dictionary's entries, or the cells of a batch that has none.
 ///
 /// Each way of reading them is worked out on first use and kept, so all metrics on a column share it, and for a
