@@ -10,6 +10,8 @@ dependencies:
   - pkg-config=0.29
   - libarrow=25.0
   - libparquet=25.0
+  - libduckdb=1.5.1
+  - openssl=3
   - pcre2=10.47
   - libhwy=1.4
   - xxhash=0.8
@@ -23,3 +25,6 @@ dependencies:
   - indicators=2.3
   - gtest=1.18
   - tzdata
+  # Only to fetch duckdb.h: see cmake/DuckDB.cmake.
+  - python=3.12
+  - pip

@@ -7,6 +7,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(indicators REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Parquet REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(RapidJSON REQUIRED)
@@ -14,6 +15,7 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8>=10.45)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+include(${CMAKE_CURRENT_LIST_DIR}/DuckDB.cmake)
 
 # Highway builds each kernel for the baseline, AVX2 and AVX-512, or for NEON. Its other targets add only build time.
 add_compile_definitions(

@@ -100,7 +100,13 @@ void GroupMetrics(ScanPlan& plan) {
   // A row-wise source passes the key anyway. From a columnar one it is cheaper to fetch the few rows afterwards.
   if (!plan.source->IsColumnar() && !ranked.empty()) {
     for (const size_t column : plan.key) plan.groups[0].ShowWithSamples(column);
+    plan.splits.columns = plan.groups[0].columns();
+    std::ranges::sort(plan.splits.columns);
   }
+  plan.splits.once =
+      !plan.source->IsColumnar() && std::ranges::none_of(plan.metrics, [](const ScanPlan::Metric& metric) {
+        return metric.measurement->recipe.fails_late;
+      });
   plan.splits.wanted = (kWantedTasks + plan.groups.size() - 1) / plan.groups.size();
 }
 

@@ -11,6 +11,7 @@
 #include "config/files.h"
 #include "formula/formula.h"
 #include "job/input.h"
+#include "job/sql_input.h"
 #include "metric/registry.h"
 
 // The one model that every job format is translated into.
@@ -26,7 +27,7 @@ struct Entry {
 };
 
 struct Dataset : Entry {
-  FileInput input;
+  std::variant<FileInput, SqlInput> input;
   /// The columns that identify a row in samples.
   std::vector<Name> key;
 };
@@ -63,6 +64,7 @@ struct Check : Entry {
 
 /// A stage binds its schemas when it begins, so it can read what an earlier one wrote.
 struct Stage {
+  /// Each comes after those that it reads.
   std::vector<Dataset> datasets;
   std::vector<Measurement> measurements;
   /// Each comes after those that it names.
@@ -83,6 +85,10 @@ struct Job : Entry {
   RunDate reference_date;
   RunDate execution_date;
   bool case_sensitive = false;
+  /// The session time zone of its SQL.
+  TimeZone sql_zone;
+  /// Its SQL has `matches`, `reg_replace` and `index_of`.
+  bool griffin_functions = false;
   FailOn fail_on = FailOn::kAll;
   /// How many failing rows to show for each metric.
   size_t samples = 10;

@@ -57,6 +57,17 @@ void Namespace::ReportUnknown() const {
   }
 }
 
+void OrderDatasets(Stage& stage, Diagnostics& diagnostics) {
+  const auto parents = [](const Dataset& dataset) {
+    std::vector<std::string> ids;
+    if (const auto* sql = std::get_if<SqlInput>(&dataset.input)) {
+      for (const SqlInput::Table& table : sql->tables) ids.push_back(table.dataset);
+    }
+    return ids;
+  };
+  OrderEntries(stage.datasets, "sources", parents, diagnostics);
+}
+
 void OrderComposedMetrics(Stage& stage, Diagnostics& diagnostics) {
   OrderEntries(
       stage.composed, "metrics", [](const ComposedMetric& metric) { return metric.formula.metrics(); }, diagnostics);

@@ -35,6 +35,8 @@ class Namespace {
   std::vector<Reference> references_;
 };
 
+/// Puts each dataset after those that its SQL reads, and reports cycles.
+void OrderDatasets(Stage& stage, Diagnostics& diagnostics);
 /// Puts each composed metric after those that it names, and reports cycles.
 void OrderComposedMetrics(Stage& stage, Diagnostics& diagnostics);
 

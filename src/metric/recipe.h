@@ -55,6 +55,8 @@ struct Recipe {
   std::string accumulator_key;
   bool by_value = false;
   std::function<MetricValue(const Findings&)> finish;
+  /// It gives MetricValue::late_failures, whose rows are fetched in a second pass.
+  bool fails_late = false;
 };
 
 /// The value is how often the test's condition is met.

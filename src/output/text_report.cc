@@ -32,8 +32,9 @@ std::string ShortValue(const MetricResult& metric) {
 
 std::vector<std::string> SampleRow(const FailedRow& row) {
   const RowLocation& at = row.location;
-  std::vector<std::string> cells = {at.line ? fmt::format("{}:{}", at.file, *at.line)
-                                            : fmt::format("{} row {}", at.file, at.row.value_or(0))};
+  std::vector<std::string> cells = {
+      at.line ? fmt::format("{}:{}", at.file, *at.line)
+              : fmt::format("{}{}row {}", at.file, at.file.empty() ? "" : " ", at.row.value_or(0))};
   for (const FailedRow::Value& value : row.values) {
     if (cells.size() > kColumnsShown) {
       cells.emplace_back("…");

@@ -46,6 +46,7 @@ class FileSource final : public Source {
   const Schema& schema() const override { return schema_; }
   bool IsColumnar() const override { return format_->IsColumnar(); }
   double CostOf(size_t column) const override { return partition_of_[column] ? 0 : format_->CostOf(column); }
+  double SizeHint() const override { return static_cast<double>(list_.bytes); }
   RowLocation Locate(const RowPlace& place) const override { return format_->Locate(place); }
   std::unique_ptr<SplitCursor> Splits(const SplitRequest& request) const override {
     return std::make_unique<Cursor>(*this, SplitRequest{request.wanted, StoredAmong(request.columns)});

@@ -58,7 +58,10 @@ class SplitCursor {
 struct SplitRequest {
   /// How many would keep the cores busy. Only a hint.
   size_t wanted = 1;
+  /// All that any split will be opened with. Only a source of files can give others too.
   std::vector<size_t> columns;
+  /// No later pass will rely on the addresses of this one, which spares a query from recording its result.
+  bool once = false;
 };
 
 /// A row's place as a user would look for it. Both numbers count from 1.
@@ -77,6 +80,8 @@ class Source {
   virtual bool IsColumnar() const { return false; }
   /// The relative work of reading a column.
   virtual double CostOf(size_t /*column*/) const { return 1; }
+  /// Roughly how many bytes it takes in files.
+  virtual double SizeHint() const { return 0; }
   virtual std::unique_ptr<SplitCursor> Splits(const SplitRequest& request) const = 0;
   virtual RowLocation Locate(const RowPlace& place) const = 0;
 };

@@ -52,10 +52,14 @@ Recipe SequenceCompleteness(const Params& p, double error) {
   return Aggregate<Sequence>(NeedsInteger(), share, error);
 }
 
-MetricValue Duplicates(Keys& keys) {
-  MetricValue value = keys.FindRepeats().count();
-  value.late_failures = keys.FindRepeats();
-  return value;
+Recipe Duplicates(const Params& /*none*/) {
+  Recipe recipe = Aggregate<Keys>({}, [](Keys& keys) {
+    MetricValue value = keys.FindRepeats().count();
+    value.late_failures = keys.FindRepeats();
+    return value;
+  });
+  recipe.fails_late = true;
+  return recipe;
 }
 
 Recipe TopN(const Params& p) {
@@ -87,7 +91,7 @@ void AddCardinalityMetrics(MetricRegistry& registry) {
   registry.Add({.name = "duplicateValues",
                 .doc = "Counts the rows that repeat an earlier row's value or tuple, exactly. Those rows fail. A row "
                        "whose cells are all null is left out.",
-                .build = [](const Params& /*none*/) { return Aggregate<Keys>({}, Duplicates); }});
+                .build = Duplicates});
   registry.Add({.name = "approximateDistinctValues",
                 .doc = "Estimates the number of different texts, within a share of 4e. A null fails its row.",
                 .columns = kOneColumn,

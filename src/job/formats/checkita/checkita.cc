@@ -90,13 +90,15 @@ Job Load(const JobRequest& request, Diagnostics& diagnostics) {
     job.metadata = config.Optional("jobMetadata").PairList();
     config.Optional("schemas").ReadEach([&](Object& schema) { ReadSchema(schema, translation); });
     config.Optional("sources").Read([&](Object& sources) { ReadSources(sources, translation); });
+    config.Optional("virtualSources").ReadEach([&](Object& source) { ReadVirtualSource(source, translation); });
     config.Optional("metrics").Read([&](Object& metrics) { ReadMetrics(metrics, translation); });
     config.Optional("checks").Read([&](Object& checks) { ReadChecks(checks, translation); });
-    for (const char* key : {"connections", "virtualSources", "streams", "virtualStreams", "loadChecks", "targets"}) {
+    for (const char* key : {"connections", "streams", "virtualStreams", "loadChecks", "targets"}) {
       translation.Refuse(config, key, "source");
     }
   });
   translation.ids.ReportUnknown();
+  OrderDatasets(translation.stage, diagnostics);
   OrderComposedMetrics(translation.stage, diagnostics);
   job.stages.push_back(std::move(translation.stage));
   return job;

@@ -33,9 +33,12 @@ struct Translation {
 std::vector<Name> ReadNames(const std::vector<config::Value>& values);
 /// The position of `kind` among `kinds`, of which Assay has the first `supported`. After a mistake it is past them all.
 size_t ReadKind(config::Object& object, const std::vector<std::string>& kinds, size_t supported);
+/// A caching hint for Spark, which never changes a result.
+void ValidatePersist(const config::Value& persist);
 
 void ReadSchema(config::Object& schema, Translation& translation);
 void ReadSources(config::Object& sources, Translation& translation);
+void ReadVirtualSource(config::Object& source, Translation& translation);
 void ReadMetrics(config::Object& metrics, Translation& translation);
 void ReadChecks(config::Object& checks, Translation& translation);
 

@@ -6,16 +6,6 @@ namespace {
 
 using config::Object;
 
-/// A caching hint for Spark, which never changes a result.
-void ValidatePersist(const config::Value& persist) {
-  std::vector<std::string> levels = {"NONE", "OFF_HEAP"};
-  for (const std::string level :
-       {"DISK_ONLY", "MEMORY_ONLY", "MEMORY_ONLY_SER", "MEMORY_AND_DISK", "MEMORY_AND_DISK_SER"}) {
-    levels.insert(levels.end(), {level, level + "_2"});
-  }
-  persist.Choice(levels);
-}
-
 /// The keys that `file` and `custom` sources share.
 void FinishFileSource(Object& source, Entry entry, FileInput input, Translation& translation) {
   input.paths = {ReadLocalPath(source.Required("path")).value_or("")};
@@ -57,6 +47,15 @@ void ReadCustomSource(Object& source, Translation& translation) {
 }
 
 }  // namespace
+
+void ValidatePersist(const config::Value& persist) {
+  std::vector<std::string> levels = {"NONE", "OFF_HEAP"};
+  for (const std::string level :
+       {"DISK_ONLY", "MEMORY_ONLY", "MEMORY_ONLY_SER", "MEMORY_AND_DISK", "MEMORY_AND_DISK_SER"}) {
+    levels.insert(levels.end(), {level, level + "_2"});
+  }
+  persist.Choice(levels);
+}
 
 void ReadSources(Object& sources, Translation& translation) {
   sources.Optional("file").ReadEach([&](Object& source) { ReadFileSource(source, translation); });
