@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 ROWS_PER_FILE = 2_000_000
 
 
-def pick(rng: np.random.Generator, values: list, weights: list[float], n: int, nulls: float = 0) -> pa.Array:
+def pick(rng: np.random.Generator, values: list[Any], weights: list[float], n: int, nulls: float = 0) -> pa.Array:
     chosen = rng.choice(len(values), n, p=np.array(weights) / sum(weights))
     return pa.array(values).take(pa.array(chosen, mask=rng.random(n) < nulls))
 
@@ -100,9 +101,20 @@ def orders(rng: np.random.Generator, n: int, part: int) -> pa.Table:
     return repeat_some(rng, table, 0.0001)
 
 
+def customers(rng: np.random.Generator, n: int, part: int) -> pa.Table:
+    """A reference for `orders`, with every fifth of its customers in no order."""
+    ids = (part * ROWS_PER_FILE + rng.permutation(n)) * 5 + 1
+    email = pc.binary_join_element_wise("user.", text(ids), "@example.com", "")
+    return pa.table({"customer_id": ids, "email": email, "segment": pick(rng, list("ABCDE"), [1] * 5, n)})
+
+
 def wide(rng: np.random.Generator, n: int, part: int) -> pa.Table:
     """A feature table of 200 numeric columns: counts, prices and raw measurements in turn."""
-    makers = [lambda: rng.poisson(20, n), lambda: np.round(rng.gamma(2, 30, n), 2), lambda: rng.normal(50, 20, n)]
+    makers: list[Callable[[], Any]] = [
+        lambda: rng.poisson(20, n),
+        lambda: np.round(rng.gamma(2, 30, n), 2),
+        lambda: rng.normal(50, 20, n),
+    ]
     return pa.table({f"f{i}": with_nulls(rng, makers[i % 3](), 0.02 * (i % 2)) for i in range(200)})
 
 

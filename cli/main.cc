@@ -24,6 +24,7 @@ enum ExitStatus : uint8_t { kPassed, kCheckFailed, kInvalid, kUnfinished };
 constexpr const char* kFooter = R"(Examples:
   assay run orders.conf -d 2024-03-01
   assay run base.conf site.conf -a application.conf -e limit=5 --format json
+  assay run griffin-job.json -a env.json
   assay -a application.conf -j orders.conf        (Checkita's own call)
 
 Exit status:
@@ -49,9 +50,16 @@ void Print(std::string_view text) {
   }
 }
 
+ExitStatus Complain(ExitStatus status, std::string_view problem) {
+  std::fputs(fmt::format("assay: error: {}\n", Printable(problem)).c_str(), stderr);
+  return status;
+}
+
 void DeclareRun(CLI::App& run, RunCall& call) {
   run.add_option("JOB", call.request.files, "Job files, merged in this order");
-  run.add_option("-a,--application", call.request.application_file, "The application file")->type_name("FILE");
+  run.add_option("-a,--application", call.request.application_file,
+                 "Checkita's application file, or Griffin's env file")
+      ->type_name("FILE");
   run.add_option("-d,--date", call.request.reference_date, "The reference date (default: now)")->type_name("DATE");
   run.add_option("-e,--variables", call.variables, "Variables for ${name} in the files")
       ->type_name("K=V,...")
@@ -102,10 +110,17 @@ ExitStatus RunCommand(RunCall& call) {
   const Results results = [&] {
     ProgressBar bar;
     call.options.progress = [&](const std::string& dataset, double done) { bar.Show(dataset, done); };
+    call.options.warn = [](std::string_view lines) { std::fwrite(lines.data(), 1, lines.size(), stderr); };
+    call.options.console = [&](std::string_view lines) {
+      bar.Erase();
+      call.format == "json" ? call.options.warn(lines) : Print(lines);
+    };
     return Run(call.request, call.options);
   }();
   const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   Print(call.format == "json" ? ResultDocument(results) : TextReport(results, colour));
+  for (const std::string& failure : results.undelivered) Complain(kUnfinished, failure);
+  if (!results.undelivered.empty()) return kUnfinished;
   return results.FailsTheRun() ? kCheckFailed : kPassed;
 }
 
@@ -151,11 +166,6 @@ ExitStatus Dispatch(std::vector<std::string> arguments) {
   if (metrics->parsed()) return MetricsCommand(metric, format);
   std::fputs(app.help().c_str(), stderr);
   return kInvalid;
-}
-
-ExitStatus Complain(ExitStatus status, std::string_view problem) {
-  std::fputs(fmt::format("assay: error: {}\n", Printable(problem)).c_str(), stderr);
-  return status;
 }
 
 }  // namespace

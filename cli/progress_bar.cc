@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <utility>
 
 #include "base/text.h"
 
@@ -17,8 +18,10 @@ ProgressBar::ProgressBar()
     : next_update_(isatty(STDERR_FILENO) != 0 ? steady_clock::now() + milliseconds(500)
                                               : steady_clock::time_point::max()) {}
 
-ProgressBar::~ProgressBar() {
-  if (bar_) std::cerr << "\r\x1b[K" << std::flush;
+ProgressBar::~ProgressBar() { Erase(); }
+
+void ProgressBar::Erase() {
+  if (std::exchange(bar_, nullptr)) std::cerr << "\r\x1b[K" << std::flush;
 }
 
 void ProgressBar::Show(const std::string& dataset, double done) {

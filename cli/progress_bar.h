@@ -19,6 +19,7 @@ class ProgressBar {
   ~ProgressBar();
 
   void Show(const std::string& dataset, double done);
+  void Erase();
 
  private:
   std::chrono::steady_clock::time_point next_update_;

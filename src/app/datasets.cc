@@ -1,5 +1,7 @@
 #include "app/datasets.h"
 
+#include "source/with_column.h"
+
 namespace assay {
 
 OpenDatasets::OpenDatasets(const Job& job, Resources& resources, Diagnostics& diagnostics)
@@ -12,6 +14,7 @@ std::shared_ptr<const Source> OpenDatasets::Open(const Dataset& dataset) {
   try {
     const auto* files = std::get_if<FileInput>(&dataset.input);
     source = files != nullptr ? OpenFiles(*files, options_) : Open(std::get<SqlInput>(dataset.input));
+    if (source && dataset.stamp) source = WithConstant(source, dataset.stamp->first, dataset.stamp->second);
   } catch (const RunFailure&) {
     if (!unreadable_) unreadable_ = std::current_exception();
   }

@@ -1,24 +1,21 @@
 #include "app/run.h"
 
-#include <algorithm>
+#include <random>
 
-#include "app/datasets.h"
+#include "app/stage.h"
 #include "base/parallel.h"
-#include "check/verdicts.h"
+#include "output/measure_sinks.h"
+#include "output/table_files.h"
 
 namespace assay {
 namespace {
 
-std::vector<ScanPlan> PlanStage(const Job& job, const Stage& stage, OpenDatasets& datasets, Diagnostics& diagnostics) {
-  std::vector<ScanPlan> plans;
-  for (const Dataset& dataset : stage.datasets) {
-    if (std::shared_ptr<const Source> source = datasets.Open(dataset)) {
-      plans.push_back(BindColumns(stage, dataset, std::move(source), job.case_sensitive, diagnostics));
-    }
+void Attempt(std::string_view noun, std::string_view name, Results& results, const std::function<void()>& deliver) {
+  try {
+    deliver();
+  } catch (const RunFailure& failure) {
+    results.undelivered.push_back(fmt::format("{} \"{}\": {}", noun, name, failure.what()));
   }
-  datasets.ThrowIfAnyFailed();
-  std::ranges::for_each(plans, GroupMetrics);
-  return plans;
 }
 
 }  // namespace
@@ -26,18 +23,25 @@ std::vector<ScanPlan> PlanStage(const Job& job, const Stage& stage, OpenDatasets
 Results Run(const JobRequest& request, const RunOptions& options) {
   Diagnostics diagnostics;
   const Job job = LoadJob(request, diagnostics);
+  if (const std::string warnings = diagnostics.TakeWarnings(); !warnings.empty()) options.warn(warnings);
   Resources resources(options.threads.value_or(AvailableCores()),
                       options.memory_limit.value_or(MemoryBudget::DefaultLimit()));
   Results results{job, job.reference_date, job.execution_date, options.fail_on.value_or(job.fail_on)};
   OpenDatasets datasets(job, resources, diagnostics);
   for (const Stage& stage : job.stages) {
-    for (const ScanPlan& plan : PlanStage(job, stage, datasets, diagnostics)) {
-      ScanResult scanned = Scan(plan, {&resources, job.samples}, options.progress);
-      results.sources.push_back(std::move(scanned.source));
-      std::ranges::move(scanned.metrics, std::back_inserter(results.metrics));
+    RunStage(job, stage, datasets, {&resources, job.samples}, options.progress, diagnostics, results);
+    for (const Dataset& dataset : stage.datasets) {
+      if (!dataset.save) continue;
+      Attempt("saving", dataset.id.value, results,
+              [&] { SaveTable(*datasets.Find(dataset.id.value), *dataset.save, resources.threads); });
     }
-    Judge(stage, results);
   }
+  const std::string run_id = fmt::format("assay-{}-{:08x}", job.execution_date.instant / 1000, std::random_device()());
+  for (const Sink& sink : job.sinks) {
+    Attempt("sink", sink.name, results,
+            [&] { Deliver(sink, {&results, run_id, job.sql_zone, resources.threads, options.console}); });
+  }
+  for (MeasureResult& measure : results.measures) measure.records.reset();
   return results;
 }
 

@@ -55,6 +55,12 @@ void Diagnostics::Error(const Position& position, std::string message, std::stri
   mistakes_.push_back({position, std::move(message), std::move(hint)});
 }
 
+void Diagnostics::Warn(const Position& position, std::string_view message, std::string_view hint) {
+  // Only a near miss is worth a mention.
+  warnings_ += fmt::format("{}: warning: {}{}\n", position.ToString(), Printable(message),
+                           hint.ends_with('?') ? "; " + Printable(hint) : "");
+}
+
 void Diagnostics::ThrowIfAny() const {
   if (mistakes_.empty()) return;
   std::vector<Mistake> sorted = mistakes_;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace assay {
@@ -58,6 +59,10 @@ struct Located {
 class Diagnostics {
  public:
   void Error(const Position& position, std::string message, std::string hint = {});
+  /// Does not make the job invalid.
+  void Warn(const Position& position, std::string_view message, std::string_view hint = {});
+  /// The warnings since the last call, a line each.
+  std::string TakeWarnings() { return std::exchange(warnings_, {}); }
   size_t count() const { return mistakes_.size(); }
 
   /// Throws InvalidJob with every mistake, in the order of the files, if there is any.
@@ -70,6 +75,7 @@ class Diagnostics {
     std::string hint;
   };
   std::vector<Mistake> mistakes_;
+  std::string warnings_;
 };
 
 /// Throws InvalidJob for a mistake after which reading cannot go on.

@@ -99,6 +99,23 @@ Deviations SumDeviations(std::span<const double> x, double x_mean, std::span<con
   return {hn::ReduceSum(d, x_drift), hn::ReduceSum(d, y_drift), hn::ReduceSum(d, products)};
 }
 
+std::array<double, 5> SumPowers(std::span<const double> values, double origin, Weights weights) {
+  const Doubles d;
+  std::array<DoubleVector, 5> sums = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+  ForEachVector(d, values.size(), [&](size_t i, size_t count) HWY_ATTR {
+    const DoubleVector distance = hn::Sub(LoadUpTo(d, &values[i], count), hn::Set(d, origin));
+    DoubleVector term = LoadWeights(weights, i, count);
+    HWY_UNROLL(5)
+    for (DoubleVector& sum : sums) {
+      sum = hn::Add(sum, term);
+      term = hn::Mul(term, distance);
+    }
+  });
+  std::array<double, 5> totals{};
+  for (size_t k = 0; k < totals.size(); ++k) totals[k] = hn::ReduceSum(d, sums[k]);
+  return totals;
+}
+
 Bitmap Below(std::span<const double> values, double bound, bool inclusive) {
   const Doubles d;
   const DoubleVector limit = hn::Set(d, bound);
@@ -205,6 +222,7 @@ namespace assay::kernels {
 
 HWY_EXPORT(Summarize);
 HWY_EXPORT(SumDeviations);
+HWY_EXPORT(SumPowers);
 HWY_EXPORT(Below);
 HWY_EXPORT(ToDoubles);
 HWY_EXPORT(Range);
@@ -220,6 +238,9 @@ Extent Summarize(std::span<const double> values, Weights weights) {
 Deviations SumDeviations(std::span<const double> x, double x_mean, std::span<const double> y, double y_mean,
                          Weights weights) {
   return HWY_DYNAMIC_DISPATCH(SumDeviations)(x, x_mean, y, y_mean, weights);
+}
+std::array<double, 5> SumPowers(std::span<const double> values, double origin, Weights weights) {
+  return HWY_DYNAMIC_DISPATCH(SumPowers)(values, origin, weights);
 }
 Bitmap Below(std::span<const double> values, double bound, bool inclusive) {
   return HWY_DYNAMIC_DISPATCH(Below)(values, bound, inclusive);

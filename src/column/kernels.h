@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -19,6 +22,9 @@ struct Extent {
   double min;
   double max;
   int64_t count;
+
+  /// The mean, but exact for a constant column, and finite when only the sum overflows.
+  double Centre() const { return std::isnan(sum) ? sum : std::clamp(sum / static_cast<double>(count), min, max); }
 };
 Extent Summarize(std::span<const double> values, Weights weights);
 
@@ -30,6 +36,9 @@ struct Deviations {
 };
 Deviations SumDeviations(std::span<const double> x, double x_mean, std::span<const double> y, double y_mean,
                          Weights weights);
+
+/// The sums of (x - origin) to the powers 0 to 4.
+std::array<double, 5> SumPowers(std::span<const double> values, double origin, Weights weights);
 
 /// Marks the values below `bound`, or not above it. NaN is neither.
 Bitmap Below(std::span<const double> values, double bound, bool inclusive);

@@ -160,6 +160,15 @@ std::vector<size_t> FindFields(const Schema& schema, std::string_view name, bool
   return found;
 }
 
+std::vector<size_t> FieldsOtherThan(const Schema& schema, const std::vector<std::string>& names) {
+  std::vector<size_t> others;
+  for (size_t i = 0; i < schema.size(); ++i) {
+    const auto is_named = [&](const std::string& name) { return EqualsIgnoreCase(schema[i].name, name); };
+    if (std::ranges::none_of(names, is_named)) others.push_back(i);
+  }
+  return others;
+}
+
 std::vector<std::string> FieldNames(const Schema& schema) {
   std::vector<std::string> names;
   names.reserve(schema.size());

@@ -82,6 +82,8 @@ using Schema = std::vector<Field>;
 
 /// The positions of the fields called `name`.
 std::vector<size_t> FindFields(const Schema& schema, std::string_view name, bool case_sensitive);
+/// The positions of the fields with none of these names, in any case.
+std::vector<size_t> FieldsOtherThan(const Schema& schema, const std::vector<std::string>& names);
 std::vector<std::string> FieldNames(const Schema& schema);
 
 }  // namespace assay

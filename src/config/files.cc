@@ -1,5 +1,6 @@
 #include "config/files.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <ranges>
@@ -7,7 +8,6 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "config/hocon_syntax.h"
 #include "config/yaml.h"
 
 namespace assay::config {
@@ -47,15 +47,26 @@ std::shared_ptr<const SourceFile> ReadSourceFile(const std::string& path) {
   return file;
 }
 
-NodePtr LoadFiles(const std::vector<std::string>& paths, const Pairs& variables) {
-  std::vector<Syntax> layers;
-  for (const auto& [name, value] : variables) layers.push_back(Variable(name, value));
+Files::Files(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     const std::string lower = LowerAscii(path);
     const auto file = ReadSourceFile(path);
-    layers.push_back(lower.ends_with(".yaml") || lower.ends_with(".yml") ? Literal(ParseYaml(file)) : ParseHocon(file));
+    layers_.push_back(lower.ends_with(".yaml") || lower.ends_with(".yml") ? Literal(ParseYaml(file))
+                                                                          : ParseHocon(file));
   }
-  return ResolveHocon(layers);
+}
+
+bool Files::Defines(std::string_view key) const {
+  return std::ranges::any_of(layers_, [&](const Syntax& layer) {
+    return layer.literal ? layer.literal->Find(key) != nullptr
+                         : std::ranges::count(layer.fields, key, &SyntaxField::key) > 0;
+  });
+}
+
+NodePtr Files::Resolve(const Pairs& variables) const {
+  std::vector<Syntax> given;
+  for (const auto& [name, value] : variables) given.push_back(Variable(name, value));
+  return ResolveHocon(given, layers_);
 }
 
 }  // namespace assay::config

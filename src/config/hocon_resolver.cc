@@ -52,9 +52,10 @@ const char* Describe(const Node& node) {
 
 class Resolver {
  public:
-  NodePtr Run(const std::vector<Syntax>& layers) {
+  NodePtr Run(const std::vector<Syntax>& variables, const std::vector<Syntax>& files) {
     root_ = &slots_.emplace_back();
-    for (const Syntax& layer : layers) AddLayer(*root_, layer);
+    for (const Syntax& layer : variables) AddLayer(*root_, layer);
+    for (const Syntax& layer : files) AddLayer(*root_, layer);
     NodePtr tree = Resolve(*root_);
     diagnostics_.ThrowIfAny();
     return tree;
@@ -279,6 +280,8 @@ class Resolver {
 
 }  // namespace
 
-NodePtr ResolveHocon(const std::vector<Syntax>& layers) { return Resolver().Run(layers); }
+NodePtr ResolveHocon(const std::vector<Syntax>& variables, const std::vector<Syntax>& files) {
+  return Resolver().Run(variables, files);
+}
 
 }  // namespace assay::config

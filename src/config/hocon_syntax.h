@@ -38,6 +38,6 @@ Syntax ParseHocon(const std::shared_ptr<const SourceFile>& file);
 
 /// Merges objects, weakest first, and then resolves their substitutions, with the environment as the last resort.
 /// Throws InvalidJob.
-NodePtr ResolveHocon(const std::vector<Syntax>& layers);
+NodePtr ResolveHocon(const std::vector<Syntax>& variables, const std::vector<Syntax>& files);
 
 }  // namespace assay::config

@@ -21,6 +21,10 @@ void Value::Error(std::string_view message, std::string hint) const {
   diagnostics_->Error(position(), InEntry(entry_, message), std::move(hint));
 }
 
+void Value::Warn(std::string_view message, std::string_view hint) const {
+  diagnostics_->Warn(position(), InEntry(entry_, message), hint);
+}
+
 void Value::Mismatch(std::string_view expected, std::string hint) const {
   std::string found;
   if (node_->kind != Node::Kind::kScalar) {
@@ -201,13 +205,30 @@ std::vector<const Member*> Object::TakeUnknownKeys() {
   return unknown;
 }
 
-void Object::ReportUnknownKeys(std::string_view noun) {
+void Object::ReportUnknownKeys() {
   const std::vector<std::string> valid = known_;
   for (const Member* member : TakeUnknownKeys()) {
     self_.diagnostics_->Error(member->key_position,
-                              InEntry(self_.entry_, fmt::format("unknown {} \"{}\"", noun, member->key)),
+                              InEntry(self_.entry_, fmt::format("unknown key \"{}\"", member->key)),
                               Suggest(member->key, valid));
   }
+}
+
+void Object::WarnOfUnknownKeys() {
+  const std::vector<std::string> valid = known_;
+  for (const Member* member : TakeUnknownKeys()) {
+    self_.diagnostics_->Warn(member->key_position,
+                             InEntry(self_.entry_, fmt::format("the key \"{}\" is ignored", member->key)),
+                             Suggest(member->key, valid));
+  }
+}
+
+std::vector<Located<std::string>> ReadNames(const std::vector<Value>& values) {
+  std::vector<Located<std::string>> names;
+  for (const Value& value : values) {
+    if (std::optional<Located<std::string>> name = value.Name()) names.push_back(std::move(*name));
+  }
+  return names;
 }
 
 }  // namespace assay::config

@@ -66,6 +66,7 @@ class Value {
   }
 
   void Error(std::string_view message, std::string hint = {}) const;
+  void Warn(std::string_view message, std::string_view hint = {}) const;
   /// Reports "KEY must be `expected`, not VALUE".
   void Mismatch(std::string_view expected, std::string hint = {}) const;
 
@@ -99,8 +100,8 @@ class Object {
   /// No mistake has been reported since reading this object began.
   bool sound() const { return self_.diagnostics_->count() == mistakes_before_; }
 
-  /// `noun` is what a key stands for here.
-  void ReportUnknownKeys(std::string_view noun = "key");
+  void ReportUnknownKeys();
+  void WarnOfUnknownKeys();
   /// The keys that were not asked for, which then count as known.
   std::vector<const Member*> TakeUnknownKeys();
 
@@ -109,5 +110,8 @@ class Object {
   size_t mistakes_before_;
   std::vector<std::string> known_;
 };
+
+/// Those of the values that are names.
+std::vector<Located<std::string>> ReadNames(const std::vector<Value>& values);
 
 }  // namespace assay::config

@@ -4,7 +4,9 @@
 #include <map>
 #include <numeric>
 
+#include "base/sort_unique.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 namespace assay {
 namespace {
@@ -12,25 +14,10 @@ namespace {
 /// Not tied to the number of threads, so that results do not depend on it.
 constexpr size_t kWantedTasks = 16;
 
-std::vector<size_t> FindColumns(const std::vector<Name>& names, const ScanPlan& plan, std::string_view entry,
-                                bool case_sensitive, Diagnostics& diagnostics) {
-  const Schema& schema = plan.source->schema();
-  std::vector<size_t> columns;
-  for (const Name& name : names) {
-    const std::vector<size_t> found = FindFields(schema, name.value, case_sensitive);
-    if (found.size() == 1) {
-      columns.push_back(found[0]);
-    } else if (found.empty()) {
-      diagnostics.Error(
-          name.position,
-          fmt::format(R"({}: the source "{}" has no column "{}")", entry, plan.dataset->id.value, name.value),
-          Suggest(name.value, FieldNames(schema)));
-    } else {
-      diagnostics.Error(name.position, fmt::format(R"({}: the source "{}" has {} columns called "{}")", entry,
-                                                   plan.dataset->id.value, found.size(), name.value));
-    }
-  }
-  return columns;
+std::string HintForColumn(const std::string& name, const Schema& schema) {
+  if (schema.size() != 1 || schema[0].name.find_first_of(",;\t|") == std::string::npos)
+    return Suggest(name, FieldNames(schema));
+  return fmt::format("its one column is \"{}\"; is the delimiter right?", Abbreviate(schema[0].name, 60));
 }
 
 /// For each column, the lowest one that metrics connect it with.
@@ -55,14 +42,34 @@ std::vector<size_t> ConnectedColumns(const ScanPlan& plan) {
 
 }  // namespace
 
+std::vector<size_t> FindColumns(const std::vector<Name>& names, const ScanPlan& plan, std::string_view entry,
+                                bool case_sensitive, Diagnostics& diagnostics) {
+  const Schema& schema = plan.source->schema();
+  std::vector<size_t> columns;
+  for (const Name& name : names) {
+    const std::vector<size_t> found = FindFields(schema, name.value, case_sensitive);
+    if (found.size() == 1) {
+      columns.push_back(found[0]);
+    } else if (found.empty()) {
+      diagnostics.Error(name.position,
+                        fmt::format(R"({}: the source "{}" has no column "{}")", entry, plan.name, name.value),
+                        HintForColumn(name.value, schema));
+    } else {
+      diagnostics.Error(name.position, fmt::format(R"({}: the source "{}" has {} columns called "{}")", entry,
+                                                   plan.name, found.size(), name.value));
+    }
+  }
+  return columns;
+}
+
 ScanPlan BindColumns(const Stage& stage, const Dataset& dataset, std::shared_ptr<const Source> source,
                      bool case_sensitive, Diagnostics& diagnostics) {
-  ScanPlan plan{.dataset = &dataset, .source = std::move(source)};
+  ScanPlan plan{.name = dataset.listed_as.value_or(dataset.id.value), .source = std::move(source)};
   plan.key = FindColumns(dataset.key, plan, "keyFields", case_sensitive, diagnostics);
   for (const Measurement& measurement : stage.measurements) {
     if (measurement.dataset != dataset.id.value) continue;
     const std::string entry = fmt::format("metric \"{}\"", measurement.id.value);
-    std::vector<size_t>& columns = plan.metrics.emplace_back(&measurement).columns;
+    std::vector<size_t>& columns = plan.metrics.emplace_back(&measurement, measurement.recipe).columns;
     if (!measurement.TakesAllColumns()) {
       columns = FindColumns(measurement.columns, plan, entry, case_sensitive, diagnostics);
       continue;
@@ -83,8 +90,7 @@ void GroupMetrics(ScanPlan& plan) {
   std::map<size_t, double> costs;
   for (const ScanPlan::Metric& metric : plan.metrics)
     plan.splits.columns.insert(plan.splits.columns.end(), metric.columns.begin(), metric.columns.end());
-  std::ranges::sort(plan.splits.columns);
-  plan.splits.columns.erase(std::ranges::unique(plan.splits.columns).begin(), plan.splits.columns.end());
+  SortUnique(plan.splits.columns);
   for (const size_t column : plan.splits.columns) costs[leader[column]] += plan.source->CostOf(column);
 
   std::vector<std::pair<size_t, double>> ranked(costs.begin(), costs.end());
@@ -95,19 +101,19 @@ void GroupMetrics(ScanPlan& plan) {
   plan.groups.resize(std::max<size_t>(1, ranked.size()));
   for (ScanPlan::Metric& metric : plan.metrics) {
     metric.group = metric.columns.empty() ? 0 : group_of[leader[metric.columns[0]]];
-    metric.number = plan.groups[metric.group].Add(metric.measurement->recipe, metric.columns);
+    metric.number = plan.groups[metric.group].Add(metric.recipe, metric.columns);
   }
   // A row-wise source passes the key anyway. From a columnar one it is cheaper to fetch the few rows afterwards.
   if (!plan.source->IsColumnar() && !ranked.empty()) {
     for (const size_t column : plan.key) plan.groups[0].ShowWithSamples(column);
     plan.splits.columns = plan.groups[0].columns();
-    std::ranges::sort(plan.splits.columns);
   }
+  plan.splits.columns.insert(plan.splits.columns.end(), plan.read_later.begin(), plan.read_later.end());
+  SortUnique(plan.splits.columns);
   plan.splits.once =
-      !plan.source->IsColumnar() && std::ranges::none_of(plan.metrics, [](const ScanPlan::Metric& metric) {
-        return metric.measurement->recipe.fails_late;
-      });
-  plan.splits.wanted = (kWantedTasks + plan.groups.size() - 1) / plan.groups.size();
+      !plan.source->IsColumnar() && plan.read_later.empty() &&
+      std::ranges::none_of(plan.metrics, [](const ScanPlan::Metric& metric) { return metric.recipe.fails_late; });
+  plan.splits.wanted = std::max(plan.splits.wanted, (kWantedTasks + plan.groups.size() - 1) / plan.groups.size());
 }
 
 }  // namespace assay

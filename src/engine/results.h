@@ -65,6 +65,29 @@ struct CheckResult : Entry {
   std::vector<std::string> metrics;
 };
 
+/// One figure of a measure, written as Spark writes it.
+struct Statistic {
+  std::string name;
+  std::optional<std::string> text;
+  bool is_number = false;
+};
+
+struct MeasureResult : Entry {
+  struct Section {
+    /// The column that it describes, in a profile.
+    std::optional<std::string> column;
+    std::vector<Statistic> statistics;
+  };
+
+  std::string kind;
+  std::string source;
+  /// Only if sinks are to get its figures.
+  std::optional<Measure::Shape> shape;
+  std::vector<Section> sections;
+  /// Every row with its status, if sinks are to get them. It can be read only while the run lasts.
+  std::shared_ptr<const Source> records;
+};
+
 struct Results : Entry {
   RunDate reference_date;
   RunDate execution_date;
@@ -72,6 +95,9 @@ struct Results : Entry {
   std::vector<SourceResult> sources;
   std::vector<MetricResult> metrics;
   std::vector<CheckResult> checks;
+  std::vector<MeasureResult> measures;
+  /// Why outputs or sinks failed. Any makes the run unfinished.
+  std::vector<std::string> undelivered;
 
   /// Every check succeeded.
   bool Succeeded() const;

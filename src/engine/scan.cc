@@ -5,10 +5,18 @@
 
 #include "engine/fetch.h"
 #include "engine/ordered_work.h"
+#include "keys/hash.h"
 #include "metric/metric_states.h"
 
 namespace assay {
 namespace {
+
+/// By address, so that the same rows are drawn for every column and in every run.
+Bitmap Sampled(const Batch& batch, double chance) {
+  return Bitmap::Where(batch.rows, [&](size_t row) {
+    return static_cast<double>(MixBits(batch.AddressAt(row)) >> 11) < chance * 0x1p53;
+  });
+}
 
 class Scanner {
  public:
@@ -37,7 +45,7 @@ class Scanner {
       return [this, group, share = split->share, states = Measure(*split, number, group, cancelled)] {
         totals_[group].Merge(*states);
         done_ += share / static_cast<double>(plan_->groups.size());
-        if (*progress_) (*progress_)(plan_->dataset->id.value, done_);
+        if (*progress_) (*progress_)(plan_->name, done_);
       };
     };
   }
@@ -50,7 +58,11 @@ class Scanner {
     const MetricStates::Locate locate = [&](size_t row) { return reader->PlaceOf(row); };
     for (Batch* batch = reader->Next(); batch != nullptr && !cancelled(); batch = reader->Next()) {
       batch->first = AddressOf(number, batch->first);
-      states->Update(*batch, locate);
+      if (plan_->sample < 1) {
+        states->Update(batch->Select(Sampled(*batch, plan_->sample)), locate);
+      } else {
+        states->Update(*batch, locate);
+      }
     }
     states->Compact();
     ShareFaults(*states, group);
@@ -116,14 +128,17 @@ ScanResult Scan(const ScanPlan& plan, const AccumulatorContext& context, const P
   outcomes.reserve(plan.metrics.size());
   std::vector<WantedCells> wanted;
   for (const ScanPlan::Metric& metric : plan.metrics) {
-    for (Sample& sample : outcomes.emplace_back(totals[metric.group].Finish(metric.number)).samples) {
-      wanted.push_back({&sample, ShownColumns(plan, metric)});
-    }
+    MetricOutcome& outcome = outcomes.emplace_back(totals[metric.group].Finish(metric.number));
+    if (metric.measurement == nullptr) continue;
+    for (Sample& sample : outcome.samples) wanted.push_back({&sample, ShownColumns(plan, metric)});
   }
   FetchCells(*plan.source, plan.splits, wanted, context.resources->threads);
 
-  ScanResult result{.source = {plan.dataset->id.value, totals[0].rows()}};
-  for (size_t i = 0; i < outcomes.size(); ++i) result.metrics.push_back(Describe(plan, plan.metrics[i], outcomes[i]));
+  ScanResult result{totals[0].rows()};
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    if (plan.metrics[i].measurement != nullptr) result.metrics.push_back(Describe(plan, plan.metrics[i], outcomes[i]));
+    result.values.push_back(std::move(outcomes[i].value));
+  }
   return result;
 }
 

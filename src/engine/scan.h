@@ -12,8 +12,10 @@ namespace assay {
 using Progress = std::function<void(const std::string& dataset, double done)>;
 
 struct ScanResult {
-  SourceResult source;
-  /// In the order of the plan's metrics.
+  int64_t rows = 0;
+  /// One for each of the plan's metrics.
+  std::vector<MetricValue> values;
+  /// One for each that is a measurement.
   std::vector<MetricResult> metrics;
 };
 

@@ -40,7 +40,7 @@ struct TextOptions {
   TimeZone zone;
 };
 
-enum class FileFormat : uint8_t { kParquet, kDelimited };
+enum class FileFormat : uint8_t { kParquet, kDelimited, kJson, kText };
 
 struct FileInput {
   FileFormat format = FileFormat::kParquet;
@@ -49,6 +49,8 @@ struct FileInput {
   /// Applies to delimited files by position, and to others by name.
   std::optional<Schema> schema;
   TextOptions text;
+  /// Pass over paths that match nothing, unless all do.
+  bool skip_missing = false;
   /// Take the columns of all files, not only of the first.
   bool merge_schemas = false;
   /// Read all subfolders, and take no columns from their names.

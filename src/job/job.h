@@ -10,26 +10,26 @@
 #include "base/number.h"
 #include "config/files.h"
 #include "formula/formula.h"
+#include "job/entry.h"
 #include "job/input.h"
+#include "job/measure.h"
+#include "job/output.h"
 #include "job/sql_input.h"
 #include "metric/registry.h"
 
 // The one model that every job format is translated into.
 namespace assay {
 
-using Name = Located<std::string>;
-
-/// What every dataset, metric and check has.
-struct Entry {
-  Name id;
-  std::string description;
-  config::Pairs metadata;
-};
-
 struct Dataset : Entry {
   std::variant<FileInput, SqlInput> input;
   /// The columns that identify a row in samples.
   std::vector<Name> key;
+  /// A bigint column that is added to every row: its name and value.
+  std::optional<std::pair<std::string, int64_t>> stamp;
+  /// Its rows are counted, and the result lists it, by its id unless it has another name there.
+  bool listed = true;
+  std::optional<std::string> listed_as;
+  std::optional<FileOutput> save;
 };
 
 /// A regular metric.
@@ -67,6 +67,7 @@ struct Stage {
   /// Each comes after those that it reads.
   std::vector<Dataset> datasets;
   std::vector<Measurement> measurements;
+  std::vector<Measure> measures;
   /// Each comes after those that it names.
   std::vector<ComposedMetric> composed;
   std::vector<Check> checks;
@@ -93,6 +94,7 @@ struct Job : Entry {
   /// How many failing rows to show for each metric.
   size_t samples = 10;
   std::vector<Stage> stages;
+  std::vector<Sink> sinks;
 };
 
 }  // namespace assay

@@ -4,6 +4,12 @@
 
 namespace assay {
 
+int64_t DenseSet::CountBits(const std::vector<uint64_t>& words) {
+  int64_t count = 0;
+  for (const uint64_t word : words) count += std::popcount(word);
+  return count;
+}
+
 bool DenseSet::Cover(int64_t least, int64_t greatest, int64_t keys) {
   // Generous, since the first split of shuffled ids already spans their whole range.
   constexpr int64_t kMostWordsPerKey = 4;
@@ -18,10 +24,14 @@ bool DenseSet::Cover(int64_t least, int64_t greatest, int64_t keys) {
   // Room to spare on the growing side keeps copying rare.
   if (first < first_word_) first = std::max(first - (size / 2), INT64_MIN >> 6);
   if (end > first_word_ + size) end = std::min(end + (size / 2), (INT64_MAX >> 6) + 1);
-  if (!memory_.TryGrow((end - first - size) * 8)) return false;
-  std::vector<uint64_t> grown(end - first);
-  std::ranges::copy(words_, grown.begin() + (first_word_ - first));
-  words_ = std::move(grown);
+  if (!memory_.TryGrow((end - first - size) * 16)) return false;
+  const auto grow = [&](std::vector<uint64_t>& words) {
+    std::vector<uint64_t> grown(end - first);
+    std::ranges::copy(words, grown.begin() + (first_word_ - first));
+    words = std::move(grown);
+  };
+  grow(words_);
+  if (!repeated_.empty()) grow(repeated_);
   first_word_ = first;
   return true;
 }

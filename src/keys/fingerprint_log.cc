@@ -15,53 +15,69 @@ constexpr size_t kRecentKeys = 1 << 15;
 /// An open-addressing set that is kept sparse, since a probe that meets another key is a mispredicted branch.
 class FingerprintSet {
  public:
-  static constexpr int64_t kMostBytesPerKey = 48;
+  static constexpr int64_t kMostBytesPerKey = 64;
+
+  struct Member {
+    KeyEntry first;
+    bool repeated;
+  };
 
   void Reset(size_t expected) {
-    prints_.Resize(0);
+    members_.Resize(0);
     slots_.assign(std::bit_ceil(std::max<size_t>(expected * 4, 64)), 0);
   }
 
   /// Returns whether it was there already.
-  bool Insert(const Fingerprint& print) {
-    uint32_t& slot = Find(print);
-    if (slot != 0) return true;
-    prints_.Append(print);
-    slot = static_cast<uint32_t>(prints_.size());
-    if (prints_.size() * 2 > slots_.size()) Grow();
+  bool Insert(const KeyEntry& entry) {
+    uint32_t& slot = Find(entry.print);
+    if (slot != 0) return members_[slot - 1].repeated = true;
+    members_.Append({entry, false});
+    slot = static_cast<uint32_t>(members_.size());
+    if (members_.size() * 2 > slots_.size()) Grow();
     return false;
+  }
+
+  void Report(KeyCounts& counts, FirstRows* first_rows) const {
+    counts.distinct += std::ssize(members_);
+    counts.repeated += std::ranges::count(members_, true, &Member::repeated);
+    if (first_rows == nullptr) return;
+    for (const Member& member : members_) first_rows->Mark(member.first.address, member.repeated);
   }
 
  private:
   uint32_t& Find(const Fingerprint& print) {
     const size_t mask = slots_.size() - 1;
     size_t i = print.high & mask;
-    while (slots_[i] != 0 && prints_[slots_[i] - 1] != print) i = (i + 1) & mask;
+    while (slots_[i] != 0 && members_[slots_[i] - 1].first.print != print) i = (i + 1) & mask;
     return slots_[i];
   }
 
   void Grow() {
     slots_.assign(slots_.size() * 2, 0);
-    for (uint32_t i = 0; i < prints_.size(); ++i) Find(prints_[i]) = i + 1;
+    for (uint32_t i = 0; i < members_.size(); ++i) Find(members_[i].first.print) = i + 1;
   }
 
-  std::vector<uint32_t> slots_;  // positions in prints_, from 1
-  Buffer<Fingerprint> prints_;
+  std::vector<uint32_t> slots_;  // positions in members_, from 1
+  Buffer<Member> members_;
 };
 
 }  // namespace
 
-void FingerprintLog::Add(std::span<const KeyEntry> entries, Repeats& repeats) {
+void FingerprintLog::Add(std::span<const KeyEntry> entries, FirstRepeats& repeats) {
   if (probes_ > kRecentKeys && hits_ < probes_ / 8) {
     Append(entries);
     return;
   }
   recent_.resize(kRecentKeys);
-  const Bitmap repeated = Bitmap::Where(entries.size(), [&, recent = recent_.data()](size_t i) {
-    const Fingerprint print = entries[i].print;
-    const Fingerprint previous = std::exchange(recent[(print.high >> 32) % kRecentKeys], print);
-    return ((previous.low ^ print.low) | (previous.high ^ print.high)) == 0;
-  });
+  recent_twice_.resize(kRecentKeys);
+  const Bitmap repeated =
+      Bitmap::Where(entries.size(), [&, recent = recent_.data(), twice = recent_twice_.data()](size_t i) {
+        const Fingerprint print = entries[i].print;
+        const size_t slot = (print.high >> 32) % kRecentKeys;
+        const Fingerprint previous = std::exchange(recent[slot], print);
+        const uint8_t same = ((previous.low ^ print.low) | (previous.high ^ print.high)) == 0 ? 1 : 0;
+        return (std::exchange(twice[slot], same) & same) != 0;
+      });
   const size_t hits = repeated.Count();
   probes_ += entries.size();
   hits_ += hits;
@@ -87,6 +103,7 @@ void FingerprintLog::CloseRun() {
 
 void FingerprintLog::Compact() {
   recent_ = std::vector<Fingerprint>();
+  recent_twice_ = std::vector<uint8_t>();
   if (open_.size() < KeyRun::kMostEntries / 4) return;
   CloseRun();
   open_ = Buffer<KeyEntry>();
@@ -98,7 +115,7 @@ void FingerprintLog::Merge(FingerprintLog& later) {
   Append(later.open_);
 }
 
-void FingerprintLog::FindRepeats(Repeats& repeats) {
+void FingerprintLog::Count(KeyCounts& counts, FirstRepeats& repeats, FirstRows* first_rows) {
   if (empty()) return;
   CloseRun();
   const int threads = runs_.size() > 1 ? resources_->threads : 1;
@@ -107,7 +124,8 @@ void FingerprintLog::FindRepeats(Repeats& repeats) {
   std::atomic<size_t> next = 0;
   std::mutex merging;
   RunOnThreads(threads, [&] {
-    Repeats found(repeats.most_kept());
+    FirstRepeats found(repeats.most_kept());
+    KeyCounts counted;
     FingerprintSet seen;
     Buffer<KeyEntry> room;
     for (size_t partition = next++; partition < KeyRun::kPartitions; partition = next++) {
@@ -119,13 +137,16 @@ void FingerprintLog::FindRepeats(Repeats& repeats) {
         seen.Reset(keys / passes);
         for (const KeyRun& run : runs_) {
           for (const KeyEntry& entry : run.Partition(partition, room)) {
-            if (((entry.print.high >> 32) & (passes - 1)) == pass && seen.Insert(entry.print)) found.Add(entry.address);
+            if (((entry.print.high >> 32) & (passes - 1)) == pass && seen.Insert(entry)) found.Add(entry.address);
           }
         }
+        seen.Report(counted, first_rows);
       }
     }
     const std::scoped_lock lock(merging);
     repeats.Merge(found);
+    counts.distinct += counted.distinct;
+    counts.repeated += counted.repeated;
   });
   runs_.clear();
 }

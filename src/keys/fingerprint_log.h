@@ -4,10 +4,19 @@
 #include <vector>
 
 #include "base/archive.h"
+#include "keys/first_repeats.h"
+#include "keys/first_rows.h"
 #include "keys/key_run.h"
-#include "keys/repeats.h"
 
 namespace assay {
+
+struct KeyCounts {
+  /// Those that have a key.
+  int64_t rows = 0;
+  int64_t distinct = 0;
+  /// Keys that more than one row has.
+  int64_t repeated = 0;
+};
 
 /// Fingerprints in the order of their rows, kept until the end and then searched for repeats a partition at a time.
 /// Appending is sequential and a partition's table fits the cache, where one big hash table would miss on every row.
@@ -17,12 +26,13 @@ class FingerprintLog {
 
   bool empty() const { return runs_.empty() && open_.empty(); }
 
-  /// A repeat of a recent key goes straight to `repeats`, which keeps the log small where there are few keys.
-  void Add(std::span<const KeyEntry> entries, Repeats& repeats);
+  /// A recent key is logged only twice, which keeps the log small where there are few keys.
+  void Add(std::span<const KeyEntry> entries, FirstRepeats& repeats);
   /// Partitions what has gathered, if it is enough to be worth a run.
   void Compact();
   void Merge(FingerprintLog& later);
-  void FindRepeats(Repeats& repeats);
+  /// Adds the distinct and repeated keys to `counts`, and empties the log. `first_rows` may be null.
+  void Count(KeyCounts& counts, FirstRepeats& repeats, FirstRows* first_rows);
   void Transfer(Archive& archive);
 
  private:
@@ -33,6 +43,7 @@ class FingerprintLog {
   std::vector<KeyRun> runs_;
   Buffer<KeyEntry> open_;
   std::vector<Fingerprint> recent_;  // given up if few probes hit
+  std::vector<uint8_t> recent_twice_;
   size_t probes_ = 0;
   size_t hits_ = 0;
 };

@@ -29,9 +29,16 @@ Bitmap ReadPlainIntegers(std::span<const std::string_view> texts, std::span<int6
 
 }  // namespace
 
-void KeyCounter::Add(Columns key, const Batch& batch) {
-  Bitmap keyed(batch.rows);
+Bitmap KeyedRows(Columns key) {
+  Bitmap keyed(key[0]->rows());
   for (const Column* column : key) keyed |= column->valid;
+  return keyed;
+}
+
+void KeyCounter::Add(Columns key, const Batch& batch) {
+  if (!last_rows_.empty() && SplitOf(last_rows_.back()) == SplitOf(batch.first)) last_rows_.pop_back();
+  if (first_rows_) last_rows_.push_back(batch.AddressAt(batch.rows - 1));
+  const Bitmap keyed = KeyedRows(key);
   keys_ += static_cast<int64_t>(keyed.Count());
   if (key.size() > 1) {
     Log(printer_.ByRow(key), keyed, batch);
@@ -46,19 +53,21 @@ void KeyCounter::Add(Columns key, const Batch& batch) {
   }
 }
 
-/// Counts the rows whose dictionary entry an earlier row had, and returns the others.
+/// The first two rows of each dictionary entry, which tell all that there is to know of its key.
 Bitmap KeyCounter::FirstSightings(const Column& column, const Batch& batch) {
   if (dictionary_ != column.values) {
     dictionary_ = column.values;
     entry_seen_.assign(dictionary_->size(), 0);
-    entries_unseen_ = dictionary_->size();
+    sightings_left_ = 2 * dictionary_->size();
   }
   Bitmap fresh(batch.rows);
-  if (entries_unseen_ > 0) {
+  if (sightings_left_ > 0) {
     column.ForEachCell([&, seen = entry_seen_.data()](size_t row, size_t entry) {
-      if (std::exchange(seen[entry], 1) == 0) fresh.Set(row);
+      if (seen[entry] == 2) return;
+      ++seen[entry];
+      fresh.Set(row);
     });
-    entries_unseen_ -= fresh.Count();
+    sightings_left_ -= fresh.Count();
   }
   repeats_.AddRows(column.valid & ~fresh, [&](size_t row) { return batch.AddressAt(row); });
   return fresh;
@@ -162,6 +171,7 @@ void KeyCounter::Settle() {
   for (const WaitingKeys& waiting : std::exchange(waiting_, {})) {
     const Bitmap repeated =
         Bitmap::Where(waiting.keys.size(), [&](size_t i) { return dense_.Insert(waiting.keys[i]); });
+    repeated.ForEach([&](size_t i) { dense_.MarkRepeated(waiting.keys[i]); });
     repeats_.AddRows(repeated, [&](size_t i) { return waiting.AddressAt(i); });
   }
   waiting_count_ = 0;
@@ -186,16 +196,21 @@ void KeyCounter::Merge(KeyCounter& later) {
   Settle();
   log_.Merge(later.log_);
   repeats_.Merge(later.repeats_);
+  last_rows_.insert(last_rows_.end(), later.last_rows_.begin(), later.last_rows_.end());
 }
 
-const Repeats& KeyCounter::FindRepeats() {
+const KeyCounts& KeyCounter::Count() {
+  if (counts_) return *counts_;
   Settle();
-  log_.FindRepeats(repeats_);
-  return repeats_;
+  for (const Address last : last_rows_) first_rows_->Cover(last);
+  counts_ = KeyCounts{keys_, dense_.Count(), dense_.CountRepeated()};
+  log_.Count(*counts_, repeats_, first_rows_.get());
+  return *counts_;
 }
 
 void KeyCounter::Transfer(Archive& archive) {
-  archive(keys_, dense_, waiting_, waiting_count_, least_, greatest_, sparse_, log_, repeats_);
+  archive(keys_, dense_, waiting_, waiting_count_, least_, greatest_, sparse_, log_, repeats_, last_rows_);
+  Archive::Check(first_rows_ || last_rows_.empty());
   for (const WaitingKeys& waiting : waiting_) {
     Archive::Check(std::ranges::all_of(waiting.keys, [&](int64_t key) { return key >= least_ && key <= greatest_; }));
   }

@@ -2,15 +2,19 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "keys/dense_set.h"
 #include "keys/fingerprint_log.h"
+#include "keys/first_repeats.h"
 #include "keys/key_printer.h"
-#include "keys/repeats.h"
 
 namespace assay {
+
+/// The rows that have a key: those with a cell that is not null.
+Bitmap KeyedRows(Columns key);
 
 /// Counts different keys exactly, and finds the rows that repeat one, within the memory budget.
 ///
@@ -18,10 +22,14 @@ namespace assay {
 /// tells which rows are repeats. Other keys, and integers that lie far apart, become fingerprints.
 class KeyCounter {
  public:
-  /// `samples` is how many addresses of repeats to keep.
-  KeyCounter(Resources& resources, size_t samples) : dense_(resources.memory), log_(resources), repeats_(samples) {}
+  /// `samples` is how many addresses of repeats to keep. `mark_first_rows` provides first_rows().
+  KeyCounter(Resources& resources, size_t samples, bool mark_first_rows = false)
+      : dense_(resources.memory),
+        sparse_(mark_first_rows),
+        log_(resources),
+        repeats_(samples),
+        first_rows_(mark_first_rows ? std::make_shared<FirstRows>() : nullptr) {}
 
-  /// Rows whose cells are all null have no key.
   void Add(Columns key, const Batch& batch);
   /// For keys whose rows do not matter.
   void AddIntegers(std::span<const int64_t> keys);
@@ -31,9 +39,10 @@ class KeyCounter {
   void Merge(KeyCounter& later);
   void Transfer(Archive& archive);
 
-  /// These end the counting: nothing may be added after them.
-  int64_t Distinct() { return keys_ - FindRepeats().count(); }
-  const Repeats& FindRepeats();
+  /// Ends the counting: nothing may be added after it. The two below are complete from then on.
+  const KeyCounts& Count();
+  const std::vector<Address>& first_repeats() const { return repeats_.addresses(); }
+  std::shared_ptr<const FirstRows> first_rows() const { return first_rows_; }
 
  private:
   struct WaitingKeys {
@@ -66,13 +75,16 @@ class KeyCounter {
   int64_t greatest_ = INT64_MIN;
   bool sparse_ = false;
   FingerprintLog log_;
-  Repeats repeats_;
+  FirstRepeats repeats_;
+  std::vector<Address> last_rows_;  // of each split
+  std::shared_ptr<FirstRows> first_rows_;
+  std::optional<KeyCounts> counts_;
 
   KeyPrinter printer_;
   Buffer<KeyEntry> entries_;
   std::shared_ptr<const Values> dictionary_;
   std::vector<uint8_t> entry_seen_;
-  size_t entries_unseen_ = 0;
+  size_t sightings_left_ = 0;
 };
 
 }  // namespace assay

@@ -99,13 +99,14 @@ MetricOutcome MetricStates::Finish(size_t metric) {
                             {.rows = rows_,
                              .cells = rows_ * static_cast<int64_t>(planned.columns),
                              .met = tested.met,
+                             .failed_rows = tested.failed_rows,
                              .accumulator = planned.aggregation ? accumulators_[*planned.aggregation].get() : nullptr}),
                         .failed_rows = tested.failed_rows,
                         .unread = tested.unread,
                         .samples = tested.samples};
-  if (const std::optional<Repeats>& late = outcome.value.late_failures) {
-    outcome.failed_rows = late->count();
-    for (const Address address : late->lowest()) outcome.samples.push_back({address});
+  if (const std::optional<LateFailures>& late = outcome.value.late_failures) {
+    outcome.failed_rows = late->count;
+    for (const Address address : late->first) outcome.samples.push_back({address});
   }
   return outcome;
 }

@@ -10,16 +10,22 @@
 #include <vector>
 
 #include "base/number.h"
-#include "keys/repeats.h"
 #include "metric/accumulator.h"
 #include "metric/params.h"
 #include "metric/row_test.h"
 
 namespace assay {
 
+class KeySet;
+
 struct TopEntry {
   std::string value;
   double frequency;
+};
+
+struct LateFailures {
+  int64_t count;
+  std::vector<Address> first;
 };
 
 struct MetricValue {
@@ -31,7 +37,10 @@ struct MetricValue {
   std::optional<Number> number;
   std::optional<std::vector<TopEntry>> top;
   /// For a metric whose failing rows are known only at the end.
-  std::optional<Repeats> late_failures;
+  std::optional<LateFailures> late_failures;
+  /// For a measure: tells its bad rows in a later pass over the same splits. Thread-safe.
+  std::function<Bitmap(Columns, const Batch&)> bad_rows;
+  std::shared_ptr<const KeySet> keys;
 };
 
 /// What the scan found for one metric.
@@ -41,6 +50,7 @@ struct Findings {
   int64_t cells;
   /// The total of its test's Tested::met.
   int64_t met;
+  int64_t failed_rows;
   Accumulator* accumulator;
 };
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/json_text.h"
 #include "base/number.h"
-#include "base/unicode.h"
 
 namespace assay {
 
@@ -39,8 +39,10 @@ class JsonWriter {
   void Null() { writer_.Null(); }
   void Boolean(bool value) { writer_.Bool(value); }
   /// `text` must be a JSON value.
-  void Raw(std::string_view text) { writer_.RawValue(text.data(), text.size(), rapidjson::kNumberType); }
-  void Value(std::string_view text) { writer_.String(IsAscii(text) ? std::string(text) : ToValidUtf8(text)); }
+  void Raw(std::string_view text, rapidjson::Type type = rapidjson::kNumberType) {
+    writer_.RawValue(text.data(), text.size(), type);
+  }
+  void Value(std::string_view text) { Raw(JsonString(text), rapidjson::kStringType); }
   /// NaN and the infinities become strings.
   void Value(const Number& number) {
     std::isfinite(number.ToDouble()) ? Raw(number.ToString()) : Value(number.ToString());
@@ -51,6 +53,8 @@ class JsonWriter {
   Style<rapidjson::StringBuffer> writer_{buffer_};
 };
 
+template <typename Stream>
+using Compact = rapidjson::Writer<Stream>;
 template <typename Stream>
 using Indented = rapidjson::PrettyWriter<Stream>;
 

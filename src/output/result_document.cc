@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "output/json_writer.h"
+#include "output/measure_figures.h"
 
 namespace assay {
 namespace {
@@ -69,6 +70,15 @@ void WriteCheck(Json& json, const CheckResult& check) {
   json.Key("message").Value(check.message);
 }
 
+void WriteMeasure(Json& json, const MeasureResult& measure) {
+  WriteId(json, measure, measure.kind);
+  json.Key("source").Value(measure.source);
+  json.Key("metrics").Object([&] {
+    for (const MeasureResult::Section& section : measure.sections)
+      WriteSection(json, section, /*numbers_as_strings=*/false);
+  });
+}
+
 void WriteSource(Json& json, const SourceResult& source) {
   json.Key("id").Value(source.id);
   json.Key("rows").Value(source.rows);
@@ -91,7 +101,7 @@ std::string ResultDocument(const Results& results) {
     WriteObjects(json, "sources", results.sources, WriteSource);
     WriteObjects(json, "metrics", results.metrics, WriteMetric);
     WriteObjects(json, "checks", results.checks, WriteCheck);
-    json.Key("measures").Raw("[]");
+    WriteObjects(json, "measures", results.measures, WriteMeasure);
     json.Key("published").Raw("[]");
   });
   return json.text() + "\n";

@@ -60,6 +60,22 @@ std::string Remarks(const MetricResult& metric) {
   return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
+/// A profile is a table with a row for each column.
+Rows FigureRows(const MeasureResult& measure) {
+  Rows rows(1);
+  for (const MeasureResult::Section& section : measure.sections) {
+    rows[0].clear();
+    rows.emplace_back();
+    const auto add = [&](const std::string& name, const std::string& text) {
+      rows[0].push_back(name);
+      rows.back().push_back(text);
+    };
+    if (section.column) add("column", *section.column);
+    for (const Statistic& statistic : section.statistics) add(statistic.name, statistic.text.value_or("-"));
+  }
+  return rows;
+}
+
 class Report {
  public:
   Report(const Results& results, bool colour) : results_(&results), colour_(colour) {
@@ -81,6 +97,10 @@ class Report {
               MetricRows(source.id));
     }
     Section("Composed metrics", MetricRows(""));
+    for (const MeasureResult& measure : results_->measures) {
+      Section(Printable(fmt::format("{}: {} of {}", measure.id.value, measure.kind, measure.source)),
+              FigureRows(measure));
+    }
     Verdict(std::ssize(results_->checks) - std::ssize(passed));
     return std::move(out_);
   }
@@ -134,7 +154,8 @@ class Report {
 
   void Verdict(int64_t failed) {
     const std::string checks = CountOf(std::ssize(results_->checks), "check");
-    std::string verdict = "no checks";
+    std::string verdict =
+        results_->measures.empty() ? "no checks" : CountOf(std::ssize(results_->measures), "measure") + " taken";
     if (failed > 0) {
       verdict = Bad(fmt::format("{} of {} failed", failed, checks));
       if (!results_->FailsTheRun()) verdict += " (none that counts for the exit status; see --fail-on)";

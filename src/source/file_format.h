@@ -35,5 +35,7 @@ void ForEachPiece(const FormatReader& format, size_t files, int threads,
 /// These borrow their arguments.
 std::unique_ptr<FormatReader> OpenParquet(const FileList& list, const FileInput& input, const OpenOptions& options);
 std::unique_ptr<FormatReader> OpenDelimited(const FileList& list, const FileInput& input, const OpenOptions& options);
+std::unique_ptr<FormatReader> OpenJson(const FileList& list, const FileInput& input, const OpenOptions& options);
+std::unique_ptr<FormatReader> OpenText(const FileList& list, const FileInput& input, const OpenOptions& options);
 
 }  // namespace assay

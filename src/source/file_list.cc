@@ -1,6 +1,7 @@
 #include "source/file_list.h"
 
 #include <arrow/util/uri.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <glob.h>
 
@@ -9,6 +10,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/sort_unique.h"
 #include "source/delimited/field_types.h"
 
 namespace assay {
@@ -36,9 +38,7 @@ std::vector<fs::path> Expand(const std::string& pattern) {
   }
   std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   std::erase_if(paths, [](const fs::path& path) { return IsHidden(path.filename()); });
-  std::ranges::sort(paths);
-  paths.erase(std::ranges::unique(paths).begin(), paths.end());
-  if (paths.empty()) throw RunFailure("{}: no such file or folder", pattern);
+  SortUnique(paths);
   return paths;
 }
 
@@ -48,14 +48,15 @@ class Lister {
 
   FileList Run() {
     for (const std::string& pattern : input_->paths) {
-      const size_t before = list_.files.size();
       try {
-        for (const fs::path& path : Expand(pattern)) Visit(fs::directory_entry(path), {}, 0);
+        const std::vector<fs::path> paths = Expand(pattern);
+        if (paths.empty() && !input_->skip_missing) throw RunFailure("{}: no such file or folder", pattern);
+        for (const fs::path& path : paths) Visit(fs::directory_entry(path), {}, 0);
       } catch (const fs::filesystem_error& error) {
         throw RunFailure("{}: {}", error.path1().string(), error.code().message());
       }
-      if (list_.files.size() == before) throw RunFailure("{}: there are no data files", pattern);
     }
+    if (list_.files.empty()) throw RunFailure("{}: there are no data files", fmt::join(input_->paths, ", "));
     TypePartitions();
     return std::move(list_);
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "column/column_builder.h"
@@ -29,7 +30,8 @@ class FileSource final : public Source {
         break;
       }
     }
-    format_ = (input_.format == FileFormat::kParquet ? OpenParquet : OpenDelimited)(list_, input_, options_);
+    format_ = std::array{OpenParquet, OpenDelimited, OpenJson, OpenText}[static_cast<size_t>(input_.format)](
+        list_, input_, options_);
     schema_ = format_->schema();
     partition_of_.resize(schema_.size());
     for (size_t p = 0; p < list_.partition_columns.size(); ++p) {
@@ -123,38 +125,32 @@ class FileSource final : public Source {
     Batch completed_;
   };
 
-  struct JoinedSplit final : Split {
-    const FileSource* source = nullptr;
-    std::vector<Piece> pieces;
-
-    std::unique_ptr<BatchReader> Open(std::span<const size_t> columns) const override {
-      return std::make_unique<Reader>(*source, pieces, columns);
-    }
-  };
-
   class Cursor final : public SplitCursor {
    public:
     Cursor(const FileSource& source, SplitRequest request) : source_(&source), request_(std::move(request)) {}
 
     std::shared_ptr<const Split> Next() override {
       const FileList& list = source_->list_;
-      auto joined = std::make_shared<JoinedSplit>();
-      joined->source = source_;
-      joined->load = 0;
-      while (joined->load < 0.5 && file_ < list.files.size()) {
+      std::vector<Piece> pieces;
+      double share = 0;
+      double load = 0;
+      while (load < 0.5 && file_ < list.files.size()) {
         if (!pieces_) pieces_ = source_->format_->Cut(file_, request_);
         if (std::shared_ptr<const Split> piece = pieces_->Next()) {
-          joined->load += std::max(
-              piece->load, !joined->pieces.empty() && joined->pieces.back().file == file_ ? 0 : kLeastLoadOfFile);
-          joined->share +=
-              piece->share * static_cast<double>(list.files[file_].size) / static_cast<double>(list.bytes + 1);
-          joined->pieces.push_back({file_, std::move(piece)});
+          load += std::max(piece->load, !pieces.empty() && pieces.back().file == file_ ? 0 : kLeastLoadOfFile);
+          share += piece->share * static_cast<double>(list.files[file_].size) / static_cast<double>(list.bytes + 1);
+          pieces.push_back({file_, std::move(piece)});
         } else {
           pieces_.reset();
           ++file_;
         }
       }
-      return joined->pieces.empty() ? nullptr : joined;
+      if (pieces.empty()) return nullptr;
+      return MakeSplit(
+          [source = source_, pieces](std::span<const size_t> columns) {
+            return std::make_unique<Reader>(*source, pieces, columns);
+          },
+          share, load);
     }
 
    private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,6 +45,10 @@ class Split {
   /// Its size, where 1 is just right for one task.
   double load = 1;
 };
+
+using OpenSplit = std::function<std::unique_ptr<BatchReader>(std::span<const size_t> columns)>;
+/// A split that is no more than a way to open it. Its readers may borrow from what `open` holds.
+std::shared_ptr<const Split> MakeSplit(OpenSplit open, double share, double load);
 
 /// Gives the splits in order. It is used by one thread at a time, and may do work that cannot be shared, such as
 /// decompressing a stream.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "column/from_text.h"
 #include "column/to_text.h"
 
 namespace assay::sparksql {
@@ -109,5 +110,17 @@ std::string Digits::Fixed(int scale) const {
 }
 
 std::string Digits::Scientific() const { return fmt::format("{}0.{}e{}", negative ? "-" : "", digits, point); }
+
+double RoundReal(double value, int64_t scale, bool half_even, bool is_float) {
+  if (!std::isfinite(value)) return value;
+  if (scale >= 0 && scale <= 15 && !is_float) {
+    // Away from a tie the two agree.
+    const auto unit = static_cast<double>(static_cast<int64_t>(PowerOfTen(static_cast<int>(scale))));
+    const double nearest = std::nearbyint(value * unit);
+    if (std::abs(nearest) < 1e12 && std::abs((value * unit) - nearest) < 0.499) return (nearest / unit) + 0.0;
+  }
+  const std::string text = Digits::Of(value).Rounded(scale, half_even).Scientific();
+  return (is_float ? TextToFloat(text) : TextToDouble(text)).value_or(0) + 0.0;
+}
 
 }  // namespace assay::sparksql

@@ -35,4 +35,7 @@ struct Digits {
   std::string Scientific() const;
 };
 
+/// Spark rounds a double's shortest digits, not its exact value.
+double RoundReal(double value, int64_t scale, bool half_even, bool is_float);
+
 }  // namespace assay::sparksql

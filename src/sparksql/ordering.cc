@@ -54,6 +54,8 @@ bool HoldsReals(const Type& type) {
   return Contains(type, [](const Type& part) { return part.IsFloating(); });
 }
 
+}  // namespace
+
 std::optional<Type> ComparisonType(const Type& a, const Type& b, bool equality) {
   if (IsString(a) != IsString(b)) {
     const Type& other = IsString(a) ? b : a;
@@ -64,8 +66,6 @@ std::optional<Type> ComparisonType(const Type& a, const Type& b, bool equality) 
   if (equality && IsBoolean(b) && a.IsNumeric()) return a;
   return CommonType(std::vector{a, b}, false);
 }
-
-}  // namespace
 
 std::weak_ordering CompareCells(const Type& type, const Cell& a, const Cell& b) {
   if (IsNull(a) || IsNull(b)) return !IsNull(a) <=> !IsNull(b);

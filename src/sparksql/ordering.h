@@ -8,6 +8,9 @@
 // How Spark compares values.
 namespace assay::sparksql {
 
+/// The type that both sides of a comparison are cast to, if they can be compared.
+std::optional<Type> ComparisonType(const Type& a, const Type& b, bool equality);
+
 /// Null is the least, NaN is the greatest number, and -0.0 equals 0.0.
 std::weak_ordering CompareCells(const Type& type, const Cell& a, const Cell& b);
 

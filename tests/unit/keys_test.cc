@@ -1,4 +1,4 @@
-#include <set>
+#include <map>
 
 #include "keys/key_counter.h"
 #include "support.h"
@@ -18,14 +18,14 @@ void ExpectExactCounts(const Shape& shape, int64_t memory_limit) {
   Random random(5);
   Resources resources(2, memory_limit);
   KeyCounter total(resources, 10);
-  std::set<std::string> seen;
+  std::map<std::string, int> seen;
   std::vector<Address> repeats;
   for (size_t split = 0; split < kSplits; ++split) {
     Texts texts(kRows);
     for (size_t row = 0; row < kRows; ++row) {
       if (random.OneIn(50)) continue;
       texts[row] = shape.key(random, (split * kRows) + row);
-      if (!seen.insert(*texts[row]).second) repeats.push_back(AddressOf(split, row));
+      if (++seen[*texts[row]] > 1) repeats.push_back(AddressOf(split, row));
     }
     const Column column = (split == 1 ? DictionaryColumn : FlatColumn)(shape.type, texts);
     KeyCounter part(resources, 10);
@@ -38,10 +38,11 @@ void ExpectExactCounts(const Shape& shape, int64_t memory_limit) {
     copy.Transfer(bytes);
     total.Merge(copy);
   }
-  EXPECT_EQ(total.Distinct(), seen.size());
-  EXPECT_EQ(total.FindRepeats().count(), repeats.size());
+  EXPECT_EQ(total.Count().distinct, seen.size());
+  EXPECT_EQ(total.Count().rows, seen.size() + repeats.size());
+  EXPECT_EQ(total.Count().repeated, std::ranges::count_if(seen, [](const auto& key) { return key.second > 1; }));
   repeats.resize(10);
-  EXPECT_EQ(total.FindRepeats().lowest(), repeats);
+  EXPECT_EQ(total.first_repeats(), repeats);
 }
 
 TEST(KeyCounter, CountsExactlyAndFindsTheFirstRepeatsInAnyMemory) {
@@ -70,7 +71,7 @@ TEST(KeyCounter, SpillsOnlyPastTheLimitAndReadsBackInPasses) {
     Resources resources(2, tight ? 1 << 10 : 1 << 30);
     KeyCounter counter(resources, 0);
     counter.AddIntegers(keys);
-    EXPECT_EQ(counter.Distinct(), 500'000);
+    EXPECT_EQ(counter.Count().distinct, 500'000);
     EXPECT_EQ(resources.spill.size() > 0, tight);
   }
 }

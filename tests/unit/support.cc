@@ -36,7 +36,7 @@ std::string TempFolder::Write(const std::string& name, std::string_view content)
 config::NodePtr ParseConfig(const std::string& hocon) {
   std::vector<config::Syntax> layers;
   layers.push_back(config::ParseHocon(std::make_shared<SourceFile>("test.conf", hocon)));
-  return config::ResolveHocon(layers);
+  return config::ResolveHocon({}, layers);
 }
 
 Column FlatColumn(const Type& type, const Texts& texts) {

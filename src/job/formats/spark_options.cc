@@ -85,7 +85,28 @@ constexpr auto kOptions = std::to_array<Option>({
     {"maxColumns maxCharsPerColumn samplingRatio compression quoteAll escapeQuotes", [](const Value&, FileInput&) {}},
 });
 
+constexpr std::string_view kUnsupported =
+    "allowBackslashEscapingAnyCharacter allowComments allowNonNumericNumbers allowNumericLeadingZeros "
+    "allowSingleQuotes "
+    "allowUnquotedControlChars allowUnquotedFieldNames basePath charToEscapeQuoteEscaping columnNameOfCorruptRecord "
+    "datetimeRebaseMode dropFieldIfAllNull emptyValue enforceSchema ignoreCorruptFiles ignoreMissingFiles "
+    "inferTimestamp "
+    "int96RebaseMode locale modifiedAfter modifiedBefore nanValue negativeInf positiveInf preferDate prefersDecimal "
+    "primitivesAsString timestampNTZFormat unescapedQuoteHandling wholetext";
+
 }  // namespace
+
+std::optional<FileFormat> ReadSparkFormat(const Value& value, const std::vector<std::string>& delimited_too) {
+  // First in the order of FileFormat.
+  std::vector<std::string> names = {"parquet", "csv", "json", "text", "orc", "avro"};
+  names.insert(names.end(), delimited_too.begin(), delimited_too.end());
+  const std::optional<size_t> choice = value.Choice(names);
+  if (!choice) return std::nullopt;
+  if (*choice <= static_cast<size_t>(FileFormat::kText)) return static_cast<FileFormat>(*choice);
+  if (*choice >= names.size() - delimited_too.size()) return FileFormat::kDelimited;
+  value.Error(fmt::format("this version of Assay does not support the format \"{}\"", names[*choice]));
+  return std::nullopt;
+}
 
 void ApplySparkOption(const std::string& name, const Value& value, FileInput& input) {
   std::vector<std::string> known;
@@ -98,7 +119,12 @@ void ApplySparkOption(const std::string& name, const Value& value, FileInput& in
       known.push_back(spelling);
     }
   }
-  value.Error(fmt::format("unknown or unsupported reader option \"{}\"", name), Suggest(name, known));
+  const std::vector<std::string> unsupported = SplitAt(kUnsupported, ' ');
+  if (std::ranges::any_of(unsupported, [&](const std::string& other) { return EqualsIgnoreCase(other, name); })) {
+    value.Error(fmt::format("this version of Assay does not support the reader option \"{}\"", name));
+  } else {
+    value.Warn(fmt::format("the reader option \"{}\" is ignored", name), Suggest(name, known));
+  }
 }
 
 std::optional<std::string> ReadLocalPath(const Value& value) {

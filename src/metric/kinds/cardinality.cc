@@ -1,23 +1,13 @@
 #include <algorithm>
 
-#include "keys/key_counter.h"
 #include "metric/registry.h"
-#include "metric/states/distinct_sketch.h"
 #include "metric/states/frequent_texts.h"
+#include "metric/states/key_states.h"
 
 namespace assay {
 namespace {
 
 using Kind = Param::Kind;
-
-struct Keys : KeyCounter {
-  explicit Keys(const AccumulatorContext& context) : KeyCounter(*context.resources, context.samples) {}
-};
-
-struct DistinctTexts : DistinctSketch {
-  using DistinctSketch::DistinctSketch;
-  void Add(const Values& values, Weights /*ignored*/) { AddTexts(values); }
-};
 
 struct Sequence : DistinctSketch {
   using DistinctSketch::DistinctSketch;
@@ -53,11 +43,15 @@ Recipe SequenceCompleteness(const Params& p, double error) {
 }
 
 Recipe Duplicates(const Params& /*none*/) {
-  Recipe recipe = Aggregate<Keys>({}, [](Keys& keys) {
-    MetricValue value = keys.FindRepeats().count();
-    value.late_failures = keys.FindRepeats();
-    return value;
-  });
+  Recipe recipe = Aggregate<Keys>(
+      {},
+      [](Keys& keys) {
+        const int64_t repeats = keys.Count().rows - keys.Count().distinct;
+        MetricValue value = repeats;
+        value.late_failures = {repeats, keys.first_repeats()};
+        return value;
+      },
+      false);
   recipe.fails_late = true;
   return recipe;
 }
@@ -87,7 +81,7 @@ void AddCardinalityMetrics(MetricRegistry& registry) {
   registry.Add({.name = "distinctValues",
                 .doc = "Counts different values, or tuples of several columns, exactly. A row whose cells are all null "
                        "is left out, and fails.",
-                .build = [](const Params& /*none*/) { return Aggregate<Keys>(NeedsValue(), &Keys::Distinct); }});
+                .build = [](const Params& /*none*/) { return Aggregate<Keys>(NeedsValue(), &Keys::Distinct, false); }});
   registry.Add({.name = "duplicateValues",
                 .doc = "Counts the rows that repeat an earlier row's value or tuple, exactly. Those rows fail. A row "
                        "whose cells are all null is left out.",

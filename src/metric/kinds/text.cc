@@ -3,43 +3,19 @@
 #include <algorithm>
 
 #include "metric/registry.h"
+#include "metric/states/lengths.h"
 
 namespace assay {
 namespace {
 
 using Kind = Param::Kind;
 
-struct Lengths {
-  int64_t count = 0;
-  int64_t total = 0;
-  uint32_t least = UINT32_MAX;
-  uint32_t greatest = 0;
-
-  void Add(const Values& values, Weights weights) {
-    const std::span<const uint32_t> lengths = values.Lengths();
-    Lengths added;
-    for (size_t i = 0; i < lengths.size(); ++i)
-      added.Merge({WeightAt(weights, i), WeightAt(weights, i) * lengths[i], lengths[i], lengths[i]});
-    Merge(added);
-  }
-  void Merge(const Lengths& other) {
-    count += other.count;
-    total += other.total;
-    least = std::min(least, other.least);
-    greatest = std::max(greatest, other.greatest);
-  }
-  void Transfer(Archive& archive) { archive(count, total, least, greatest); }
-};
-
-MetricKind LengthStatistic(std::string name, std::string_view which, Number (*statistic)(const Lengths&)) {
+MetricKind LengthStatistic(std::string name, std::string_view which,
+                           std::optional<Number> (Lengths::*statistic)() const) {
   return {.name = std::move(name),
           .doc = fmt::format(
               "The {} length of the cells' texts, in code points. A row fails if all its cells are null.", which),
-          .build = [statistic](const Params& /*none*/) {
-            return Aggregate<Lengths>(NeedsValue(), [statistic](const Lengths& lengths) {
-              return lengths.count > 0 ? std::optional(statistic(lengths)) : std::nullopt;
-            });
-          }};
+          .build = [statistic](const Params& /*none*/) { return Aggregate<Lengths>(NeedsValue(), statistic); }};
 }
 
 Recipe StringLength(const Params& p) {
@@ -90,11 +66,9 @@ MetricKind Matching(std::string name, bool matching) {
 }  // namespace
 
 void AddTextMetrics(MetricRegistry& registry) {
-  registry.Add(LengthStatistic("minString", "least", [](const Lengths& l) -> Number { return l.least; }));
-  registry.Add(LengthStatistic("maxString", "greatest", [](const Lengths& l) -> Number { return l.greatest; }));
-  registry.Add(LengthStatistic("avgString", "mean", [](const Lengths& l) -> Number {
-    return static_cast<double>(l.total) / static_cast<double>(l.count);
-  }));
+  registry.Add(LengthStatistic("minString", "least", &Lengths::Min));
+  registry.Add(LengthStatistic("maxString", "greatest", &Lengths::Max));
+  registry.Add(LengthStatistic("avgString", "mean", &Lengths::Mean));
   registry.Add({.name = "stringLength",
                 .doc = "Counts cells whose length in code points meets the rule. Nulls never do.",
                 .params = {{.name = "length", .kind = Kind::kInteger, .doc = "The length to compare with.", .least = 0},

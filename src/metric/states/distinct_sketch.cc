@@ -92,6 +92,16 @@ void DistinctSketch::AddTexts(const Values& values) {
   }
 }
 
+void DistinctSketch::AddKeys(const Values& values) {
+  if (!values.type().IsFloating()) {
+    AddTexts(values);
+    return;
+  }
+  Buffer<int64_t> words(values.size());
+  std::ranges::transform(values.As<double>(), words.begin(), KeyIdentity);
+  AddIntegers(words);
+}
+
 void DistinctSketch::Compact() {
   if (exact_) exact_->Compact();
   SortFew();
@@ -112,7 +122,7 @@ void DistinctSketch::Transfer(Archive& archive) {
 }
 
 int64_t DistinctSketch::Count() {
-  if (exact_) return exact_->Distinct();
+  if (exact_) return exact_->Count().distinct;
   SortFew();
   if (registers_.empty()) return std::ssize(few_);
   std::array<double, 256> histogram{};

@@ -18,6 +18,8 @@ class DistinctSketch {
 
   /// Values count as different if their texts are.
   void AddTexts(const Values& values);
+  /// The same, except that -0.0 is 0.0.
+  void AddKeys(const Values& values);
   void AddIntegers(std::span<const int64_t> integers);
   void Compact();
   void Merge(DistinctSketch& later);

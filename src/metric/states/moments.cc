@@ -19,15 +19,11 @@ void CoMoment::AddPairs(std::span<const double> x, const kernels::Extent& x_exte
                         const kernels::Extent& y_extent, Weights weights) {
   if (x.empty()) return;
   const auto count = static_cast<double>(x_extent.count);
-  // The clamp keeps a constant column's mean exact, and a mean finite when only the sum overflows.
-  const auto centre = [&](const kernels::Extent& extent) {
-    return std::isnan(extent.sum) ? extent.sum : std::clamp(extent.sum / count, extent.min, extent.max);
-  };
-  const kernels::Deviations sums = kernels::SumDeviations(x, centre(x_extent), y, centre(y_extent), weights);
+  const kernels::Deviations sums = kernels::SumDeviations(x, x_extent.Centre(), y, y_extent.Centre(), weights);
   CoMoment added;
   added.count_ = x_extent.count;
-  added.x_ = {centre(x_extent), sums.x / count};
-  added.y_ = {centre(y_extent), sums.y / count};
+  added.x_ = {x_extent.Centre(), sums.x / count};
+  added.y_ = {y_extent.Centre(), sums.y / count};
   added.value_ = sums.product - (sums.x / count * sums.y);
   Merge(added);
 }

@@ -3,11 +3,20 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "column/kernels.h"
+#include "source/delimited/separator_scan.h"
 
 namespace assay {
 
 int64_t RecordStream::LinesBefore(size_t offset) const {
   return lines_before_ + static_cast<int64_t>(kernels::CountByte(window().substr(0, offset), line_end_));
+}
+
+bool RecordStream::ReadWhole() {
+  // No text has a zero byte, so nothing ends the window before the stream does.
+  const char line_end = std::exchange(line_end_, '\0');
+  const bool any = Next(1 << 16, /*tokenize=*/false);
+  line_end_ = line_end;
+  return any && ended_;
 }
 
 bool RecordStream::Next(size_t size, bool tokenize) {
@@ -19,7 +28,7 @@ bool RecordStream::Next(size_t size, bool tokenize) {
   drop(std::exchange(taken_, 0));
   for (; !ended_; size = std::max(size, filled_)) {
     if (filled_ >= kLongestRecord) {
-      throw RunFailure("{}: a row is longer than {} MiB; is a quote left open?", path_, kLongestRecord >> 20);
+      throw RunFailure("{}: a record is longer than {} MiB", path_, kLongestRecord >> 20);
     }
     const size_t read = bytes_.Read(text_.Resize(filled_ + size).subspan(filled_));
     filled_ += read;
@@ -31,6 +40,7 @@ bool RecordStream::Next(size_t size, bool tokenize) {
       taken_ = tokenizer_.Tokenize(text_, ended_);
     } else {
       taken_ = ended_ ? filled_ : std::string_view(text_.data(), filled_).rfind(line_end_) + 1;
+      std::ranges::fill(text_.Resize(filled_ + kScanPadding).subspan(filled_), 0);
     }
     if (taken_ > 0) return true;
   }

@@ -24,8 +24,11 @@ class RecordStream {
   /// Moves on by about `size` bytes, or more to get a whole record. False at the end.
   /// Without `tokenize` it only cuts at a line end, which is right unless records span lines.
   bool Next(size_t size, bool tokenize = true);
+  /// Makes all of the stream one window. False if it is empty.
+  bool ReadWhole();
 
   const CsvTokenizer& tokenizer() const { return tokenizer_; }
+  /// 64 bytes can be read after it.
   std::string_view window() const { return {text_.data(), taken_}; }
   int64_t file_position() const { return bytes_.file_position(); }
   /// Lines of the stream before this offset in the window.

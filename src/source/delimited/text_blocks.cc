@@ -11,20 +11,9 @@ constexpr int64_t kSmallestBlock = 512 << 10;
 constexpr int64_t kLargestBlock = 8 << 20;
 constexpr size_t kStreamedBlock = 2 << 20;
 
-struct BlockSplit final : Split {
-  TextBlock block;
-  TextBlocks::OpenBlock open;
-
-  std::unique_ptr<BatchReader> Open(std::span<const size_t> columns) const override { return open(block, columns); }
-};
-
 std::shared_ptr<const Split> SplitOf(TextBlock block, const TextBlocks::OpenBlock& open, double share, double load) {
-  const auto split = std::make_shared<BlockSplit>();
-  split->block = std::move(block);
-  split->open = open;
-  split->share = share;
-  split->load = load;
-  return split;
+  return MakeSplit([block = std::move(block), open](std::span<const size_t> columns) { return open(block, columns); },
+                   share, load);
 }
 
 /// Calls `visit` with one piece of a range after another, while it returns true.

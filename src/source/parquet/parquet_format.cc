@@ -139,7 +139,13 @@ class ParquetFormat final : public FormatReader {
 
   std::unique_ptr<SplitCursor> Cut(size_t file, const SplitRequest& request) const override {
     const auto bytes = static_cast<double>(list_->files[file].size);
-    if (bytes < kSmallFile) return CursorOver({std::make_shared<WholeFile>(*this, file, bytes / kSmallFile / 4)});
+    if (bytes < kSmallFile) {
+      const auto open = [this, file](std::span<const size_t> columns) {
+        const std::shared_ptr<const BoundFile> bound = Bind(file);
+        return std::make_unique<RangeReader>(bound, 0, bound->file.first_rows.back(), columns);
+      };
+      return CursorOver({MakeSplit(open, 1, bytes / kSmallFile / 4)});
+    }
 
     const std::shared_ptr<const BoundFile> bound = Bind(file);
     const std::vector<int64_t>& starts = bound->file.first_rows;
@@ -157,43 +163,19 @@ class ParquetFormat final : public FormatReader {
       const int64_t parts =
           can_jump ? std::clamp<int64_t>(std::llround(static_cast<double>(rows) / ideal), 1, 1 << 16) : 1;
       for (int64_t part = 0; part < parts && rows > 0; ++part) {
-        const auto piece = std::make_shared<Range>(bound, starts[group] + (rows * part / parts),
-                                                   starts[group] + (rows * (part + 1) / parts));
-        piece->share = static_cast<double>(piece->end - piece->first) / file_rows;
-        piece->load = static_cast<double>(piece->end - piece->first) / ideal;
-        pieces.push_back(piece);
+        const int64_t first = starts[group] + (rows * part / parts);
+        const int64_t end = starts[group] + (rows * (part + 1) / parts);
+        const auto open = [=](std::span<const size_t> columns) {
+          return std::make_unique<RangeReader>(bound, first, end, columns);
+        };
+        pieces.push_back(
+            MakeSplit(open, static_cast<double>(end - first) / file_rows, static_cast<double>(end - first) / ideal));
       }
     }
     return CursorOver(std::move(pieces));
   }
 
  private:
-  struct Range final : Split {
-    Range(std::shared_ptr<const BoundFile> file, int64_t first_row, int64_t end_row)
-        : bound(std::move(file)), first(first_row), end(end_row) {}
-    std::unique_ptr<BatchReader> Open(std::span<const size_t> columns) const override {
-      return std::make_unique<RangeReader>(bound, first, end, columns);
-    }
-
-    std::shared_ptr<const BoundFile> bound;
-    int64_t first;
-    int64_t end;
-  };
-
-  struct WholeFile final : Split {
-    WholeFile(const ParquetFormat& owner, size_t number, double size) : format(&owner), file(number) {
-      share = 1;
-      load = size;
-    }
-    std::unique_ptr<BatchReader> Open(std::span<const size_t> columns) const override {
-      const std::shared_ptr<const BoundFile> bound = format->Bind(file);
-      return std::make_unique<RangeReader>(bound, 0, bound->file.first_rows.back(), columns);
-    }
-
-    const ParquetFormat* format;
-    size_t file;
-  };
-
   std::shared_ptr<const BoundFile> Bind(size_t file) const {
     return std::make_shared<BoundFile>(list_->files[file], file, schema_, options_->case_sensitive);
   }

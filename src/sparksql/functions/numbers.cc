@@ -9,19 +9,6 @@
 namespace assay::sparksql {
 namespace {
 
-/// Spark rounds a double's shortest digits, not its exact value.
-double RoundReal(double value, int64_t scale, bool half_even, bool is_float) {
-  if (!std::isfinite(value)) return value;
-  if (scale >= 0 && scale <= 15 && !is_float) {
-    // Away from a tie the two agree.
-    const auto unit = static_cast<double>(static_cast<int64_t>(PowerOfTen(static_cast<int>(scale))));
-    const double nearest = std::nearbyint(value * unit);
-    if (std::abs(nearest) < 1e12 && std::abs((value * unit) - nearest) < 0.499) return (nearest / unit) + 0.0;
-  }
-  const std::string text = Digits::Of(value).Rounded(scale, half_even).Scientific();
-  return (is_float ? TextToFloat(text) : TextToDouble(text)).value_or(0) + 0.0;
-}
-
 Type RoundedType(const Type& type, int64_t scale) {
   if (!IsDecimal(type)) return type;
   const auto kept = static_cast<int>(std::clamp<int64_t>(scale, -kMostDecimalDigits, type.scale));

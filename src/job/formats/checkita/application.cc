@@ -7,14 +7,6 @@ namespace {
 
 using config::Object;
 
-constexpr const char* kDefaultFormat = "yyyy-MM-dd'T'HH:mm:ss.SSS";
-
-struct DateOptions {
-  TimeZone zone;
-  std::optional<DatePattern> reference_format;
-  std::optional<DatePattern> execution_format;
-};
-
 void ReadDateOptions(Object& section, DateOptions& options) {
   const auto pattern = [](const std::string& text) { return DatePattern(text); };
   options.zone = section.Optional("timeZone").Parsed(TimeZone::Parse).value_or(TimeZone());
@@ -31,7 +23,7 @@ void ReadEnablers(Object& enablers, Application& application) {
       static_cast<FailOn>(enablers.Optional("checkFailureTolerance").Choice({"none", "critical", "all"}).value_or(0));
   enablers.Optional("allowNotifications").Boolean();
   enablers.Optional("aggregatedKafkaOutput").Boolean();
-  enablers.Optional("outputRepartition").Integer(1);
+  application.files_per_output = enablers.Optional("outputRepartition").Integer(1, 1000).value_or(1);
 }
 
 /// These sections serve storage, targets and streams. A job that uses none of them still runs with a sound file.
@@ -66,17 +58,6 @@ void ValidateServices(Object& app) {
   });
 }
 
-Instant ParseReferenceDate(const std::string& text, const DateOptions& options, Instant now, Diagnostics& diagnostics) {
-  const DatePattern pattern = options.reference_format.value_or(DatePattern("yyyy-MM-dd['T'HH:mm:ss[.SSS]]"));
-  // A time alone is today's.
-  const std::string today = pattern.HasDate() ? "" : DatePattern("yyyy-MM-dd ").Format(now, options.zone);
-  const DatePattern whole = today.empty() ? pattern : DatePattern("yyyy-MM-dd " + pattern.text());
-  if (const std::optional<Instant> parsed = whole.Parse(today + text, options.zone)) return *parsed;
-  diagnostics.Error({}, fmt::format("the reference date \"{}\" does not have the format {}", text, pattern.text()),
-                    fmt::format("for example: -d {}", pattern.Format(now, options.zone)));
-  return now;
-}
-
 }  // namespace
 
 Application ReadApplication(const JobRequest& request, Diagnostics& diagnostics) {
@@ -94,12 +75,7 @@ Application ReadApplication(const JobRequest& request, Diagnostics& diagnostics)
       if (request.use_store) app.Unsupported("storage", "pass --no-store to run the job without storing its results");
     });
   }
-  const Instant now = Now() / 1000 * 1000;
-  const Instant reference =
-      request.reference_date ? ParseReferenceDate(*request.reference_date, dates, now, diagnostics) : now;
-  const DatePattern usual(kDefaultFormat);
-  application.reference_date = {reference, dates.reference_format.value_or(usual).Format(reference, dates.zone)};
-  application.execution_date = {now, dates.execution_format.value_or(usual).Format(now, dates.zone)};
+  application.dates = SettleDates(request, dates, diagnostics);
   return application;
 }
 

@@ -48,14 +48,6 @@ void Translation::Refuse(Object& parent, const std::string& key, const std::stri
   DeclareIdsIn(parent.Optional(key), category);
 }
 
-std::vector<Name> ReadNames(const std::vector<config::Value>& values) {
-  std::vector<Name> names;
-  for (const config::Value& value : values) {
-    if (std::optional<Name> name = value.Name()) names.push_back(std::move(*name));
-  }
-  return names;
-}
-
 size_t ReadKind(Object& object, const std::vector<std::string>& kinds, size_t supported) {
   const config::Value value = object.Required("kind");
   const std::optional<std::string> kind = value.Text();
@@ -71,21 +63,22 @@ size_t ReadKind(Object& object, const std::vector<std::string>& kinds, size_t su
   return kinds.size();
 }
 
-Job Load(const JobRequest& request, Diagnostics& diagnostics) {
+Job Load(const config::Files& files, const JobRequest& request, Diagnostics& diagnostics) {
   const Application application = ReadApplication(request, diagnostics);
   config::Pairs variables = request.variables;
-  variables.emplace_back("referenceDate", application.reference_date.text);
-  variables.emplace_back("executionDate", application.execution_date.text);
-  const config::NodePtr root = config::LoadFiles(request.files, variables);
+  variables.emplace_back("referenceDate", application.dates.reference.text);
+  variables.emplace_back("executionDate", application.dates.execution.text);
+  const config::NodePtr root = files.Resolve(variables);
 
-  Job job{.reference_date = application.reference_date,
-          .execution_date = application.execution_date,
+  Job job{.reference_date = application.dates.reference,
+          .execution_date = application.dates.execution,
           .case_sensitive = application.case_sensitive,
           .fail_on = application.fail_on};
   job.samples = std::min<size_t>(job.samples, application.error_dump_size);
   Translation translation{application, diagnostics};
   Object(config::Value(root.get(), "the file", "", diagnostics)).Required("jobConfig").Read([&](Object& config) {
     job.id = config.Required("jobId").Name().value_or(Name());
+    translation.job_id = job.id.value;
     job.description = config.Optional("jobDescription").Text().value_or("");
     job.metadata = config.Optional("jobMetadata").PairList();
     config.Optional("schemas").ReadEach([&](Object& schema) { ReadSchema(schema, translation); });

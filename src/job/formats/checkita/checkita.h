@@ -5,6 +5,6 @@
 namespace assay::checkita {
 
 /// Reads job files with a `jobConfig`, and their application file.
-Job Load(const JobRequest& request, Diagnostics& diagnostics);
+Job Load(const config::Files& files, const JobRequest& request, Diagnostics& diagnostics);
 
 }  // namespace assay::checkita

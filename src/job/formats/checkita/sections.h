@@ -17,6 +17,7 @@ struct Translation {
   Namespace ids;
   std::map<std::string, Schema> schemas;
   Stage stage;
+  std::string job_id;
 
   /// Reads `id`, `description` and `metadata`, and names the entry in messages from then on.
   Entry ReadEntry(config::Object& object, const std::string& category);
@@ -30,11 +31,15 @@ struct Translation {
   void Refuse(config::Object& parent, const std::string& key, const std::string& category);
 };
 
-std::vector<Name> ReadNames(const std::vector<config::Value>& values);
 /// The position of `kind` among `kinds`, of which Assay has the first `supported`. After a mistake it is past them all.
 size_t ReadKind(config::Object& object, const std::vector<std::string>& kinds, size_t supported);
 /// A caching hint for Spark, which never changes a result.
 void ValidatePersist(const config::Value& persist);
+
+/// Reads `delimiter`, `quote`, `escape` and `header`.
+FileInput ReadDelimitedKeys(config::Object& object);
+/// `content` is what the folder's name says that it holds.
+FileOutput ReadFileOutput(config::Object& save, const std::string& content, const Translation& translation);
 
 void ReadSchema(config::Object& schema, Translation& translation);
 void ReadSources(config::Object& sources, Translation& translation);

@@ -25,12 +25,9 @@ void ReadFileSource(Object& source, Translation& translation) {
   Entry entry = translation.ReadEntry(source, "source");
   const size_t kind = ReadKind(source, {"parquet", "delimited", "fixed", "avro", "orc"}, 2);
   if (kind > 1) return;
-  FileInput input{.format = static_cast<FileFormat>(kind)};
+  FileInput input = kind == 1 ? ReadDelimitedKeys(source) : FileInput();
   if (input.format == FileFormat::kDelimited) {
     input.text.malformed = Malformed::kFail;
-    for (const char* key : {"delimiter", "quote", "escape", "header"}) {
-      if (const config::Value value = source.Optional(key)) ApplySparkOption(key, value, input);
-    }
     if (input.text.header == static_cast<bool>(source.Optional("schema"))) {
       source.value().Error(
           R"(a delimited file needs exactly one of "header: true" and "schema")",
@@ -42,8 +39,8 @@ void ReadFileSource(Object& source, Translation& translation) {
 
 void ReadCustomSource(Object& source, Translation& translation) {
   Entry entry = translation.ReadEntry(source, "source");
-  const size_t format = source.Required("format").Choice({"parquet", "csv"}).value_or(0);
-  FinishFileSource(source, std::move(entry), {.format = static_cast<FileFormat>(format)}, translation);
+  const FileFormat format = ReadSparkFormat(source.Required("format")).value_or(FileFormat::kParquet);
+  FinishFileSource(source, std::move(entry), {.format = format}, translation);
 }
 
 }  // namespace
@@ -55,6 +52,14 @@ void ValidatePersist(const config::Value& persist) {
     levels.insert(levels.end(), {level, level + "_2"});
   }
   persist.Choice(levels);
+}
+
+FileInput ReadDelimitedKeys(Object& object) {
+  FileInput input{.format = FileFormat::kDelimited};
+  for (const char* key : {"delimiter", "quote", "escape", "header"}) {
+    if (const config::Value value = object.Optional(key)) ApplySparkOption(key, value, input);
+  }
+  return input;
 }
 
 void ReadSources(Object& sources, Translation& translation) {

@@ -100,10 +100,12 @@ void ReadVirtualSource(Object& source, Translation& translation) {
   kind.write({source, translation.application, std::move(parents), sql});
   std::vector<Name> key = ReadNames(source.Optional("keyFields").List());
   ValidatePersist(source.Optional("persist"));
-  source.Unsupported("save");
+  std::optional<FileOutput> save;
+  source.Optional("save").Read([&](Object& keys) { save = ReadFileOutput(keys, entry.id.value, translation); });
   source.ReportUnknownKeys();
   if (std::optional<SqlInput> input = source.sound() ? sql.Build() : std::nullopt) {
     translation.stage.datasets.push_back({std::move(entry), std::move(*input), std::move(key)});
+    translation.stage.datasets.back().save = std::move(save);
   }
 }
 

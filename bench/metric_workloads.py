@@ -1,10 +1,13 @@
 """The benchmark jobs: a table, a list of Checkita metrics, and the speed-up that Assay aims for."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 import datasets
+from workload import ALL_PEERS, Json, Table, Workload
 
 
 @dataclass
@@ -14,13 +17,27 @@ class Metric:
     params: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass
-class Workload:
-    table: Callable[..., Any]
-    rows: int
-    file_format: str
-    metrics: list[Metric]
-    target: float
+def checkita(table: Callable[..., Any], rows: int, file_format: str, metrics: list[Metric], target: float) -> Workload:
+    def files(data: dict[str, Path]) -> dict[str, Json]:
+        source: Json = {"id": "t", "path": str(data["t"]), "kind": file_format}
+        if file_format == "csv":
+            source |= {"kind": "delimited", "header": True}
+        regular = defaultdict(list)
+        for i, metric in enumerate(metrics):
+            given = {key: value for key, value in (("columns", metric.columns), ("params", metric.params)) if value}
+            regular[metric.kind].append({"id": f"m{i}", "source": "t", **given})
+        return {
+            "job": {"jobConfig": {"jobId": "bench", "sources": {"file": [source]}, "metrics": {"regular": regular}}}
+        }
+
+    def values(document: Json, _folder: Path) -> list[Any]:
+        by_id = {metric["id"]: metric["value"] for metric in document["metrics"]}
+        return [by_id[f"m{i}"] for i in range(len(metrics))]
+
+    # Polars has no edit distance.
+    peers = ("duckdb", "spark") if any(metric.kind == "levenshteinDistance" for metric in metrics) else ALL_PEERS
+    request = {"format": file_format, "metrics": [asdict(metric) for metric in metrics]}
+    return Workload({"t": Table(table, rows, file_format)}, files, values, "metric_peers.py", request, target, peers)
 
 
 def m(kind: str, columns: str = "", **params: Any) -> Metric:
@@ -89,11 +106,11 @@ EDITS = [m("levenshteinDistance", "start_lat end_lat", threshold=3)]  # the rest
 TRIP = f"vendor_name {TIMES} start_lon start_lat end_lon end_lat"
 
 WORKLOADS = {
-    "taxi": Workload(datasets.taxi, 8_000_000, "parquet", TAXI, target=4),
-    "levenshtein": Workload(datasets.taxi, 8_000_000, "parquet", EDITS, target=3),
-    "duplicates": Workload(datasets.taxi, 8_000_000, "parquet", [m("duplicateValues", TRIP)], target=3),
-    "orders": Workload(datasets.orders, 8_000_000, "parquet", ORDERS, target=3),
-    "orders-csv": Workload(datasets.orders, 4_000_000, "csv", ORDERS, target=2),
-    "wide": Workload(datasets.wide, 1_000_000, "parquet", WIDE, target=3),
-    "small": Workload(datasets.orders, 1_000, "csv", ORDERS, target=2),
+    "taxi": checkita(datasets.taxi, 8_000_000, "parquet", TAXI, target=4),
+    "levenshtein": checkita(datasets.taxi, 8_000_000, "parquet", EDITS, target=3),
+    "duplicates": checkita(datasets.taxi, 8_000_000, "parquet", [m("duplicateValues", TRIP)], target=3),
+    "orders": checkita(datasets.orders, 8_000_000, "parquet", ORDERS, target=3),
+    "orders-csv": checkita(datasets.orders, 4_000_000, "csv", ORDERS, target=2),
+    "wide": checkita(datasets.wide, 1_000_000, "parquet", WIDE, target=3),
+    "small": checkita(datasets.orders, 1_000, "csv", ORDERS, target=2),
 }

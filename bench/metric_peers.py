@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Compute a list of metrics the way an expert would in DuckDB, Polars or Spark: as one fused query.
 
-Reads {"engine", "folder", "format", "threads", "metrics"} on standard input and prints {"seconds", "values"}.
+Reads {"engine", "tables", "format", "threads", "metrics"} on standard input and prints {"seconds", "values"}.
 The time covers the query alone, not start-up. The peers collect no failed rows and store nothing.
 """
 
@@ -64,7 +63,7 @@ def sql(metric: Spec, metrics: list[Spec], spark: bool) -> str:
             return f"percentile_approx({a}, array({str(levels)[1:-1]}), 1000)[{levels.index(level)}]"
         return f"approx_quantile({a}, {levels}::FLOAT[])[{levels.index(level) + 1}]"
     key = f"struct({both})" if spark and b else f"({both})"
-    return {
+    queries: dict[str, Callable[[], str]] = {
         "rowCount": lambda: "count(*)",
         "distinctValues": lambda: f"count(DISTINCT {key})",
         "duplicateValues": lambda: f"count({key}) - count(DISTINCT {key})",
@@ -103,7 +102,8 @@ def sql(metric: Spec, metrics: list[Spec], spark: bool) -> str:
         "coMoment": lambda: f"covar_pop({both}) * count(*)",
         "covariance": lambda: f"covar_pop({both})",
         "covarianceBessel": lambda: f"covar_samp({both})",
-    }[kind]()
+    }
+    return queries[kind]()
 
 
 def select(request: Spec, table: str, spark: bool) -> str:
@@ -125,20 +125,20 @@ def allowed_range(metric: Spec) -> str:
     return f"[{value}, {value}]"
 
 
-def duckdb_query(request: Spec) -> Callable[[], list]:
+def duckdb_query(request: Spec) -> Callable[[], list[Any]]:
     import duckdb
 
     connection = duckdb.connect(config={"threads": request["threads"]})
     connection.execute("SET enable_progress_bar = false")
-    files = f"'{request['folder']}/*.{request['format']}'"
+    files = f"'{request['tables']['t']}/*.{request['format']}'"
     as_text = "auto_type_candidates = [BIGINT, DOUBLE, VARCHAR]"
     table = f"read_csv({files}, {as_text})" if request["format"] == "csv" else files
     ranges = f"SELECT {', '.join(map(allowed_range, request['metrics']))} FROM {table}"
     query = ranges if request["engine"] == "oracle" else select(request, table, spark=False)
-    return lambda: list(connection.execute(query).fetchone())
+    return lambda: list(connection.execute(query).fetchall()[0])
 
 
-def spark_query(request: Spec) -> Callable[[], list]:
+def spark_query(request: Spec) -> Callable[[], list[Any]]:
     from pyspark.sql import SparkSession
 
     spark = (
@@ -151,7 +151,7 @@ def spark_query(request: Spec) -> Callable[[], list]:
         .getOrCreate()
     )
     reader = spark.read.options(header=True, inferSchema=True, preferDate=False, timestampFormat="'never'")
-    reader.format(request["format"]).load(request["folder"]).createOrReplaceTempView("t")
+    reader.format(request["format"]).load(request["tables"]["t"]).createOrReplaceTempView("t")
     return lambda: list(spark.sql(select(request, "t", spark=True)).first())
 
 
@@ -159,7 +159,8 @@ def polars_expression(metric: Spec) -> Any:
     import polars as pl
 
     kind, p, columns = metric["kind"], metric["params"], [pl.col(c) for c in metric["columns"]]
-    a, b = (*columns, None, None)[:2]
+    padded: list[Any] = [*columns, None, None]
+    a, b = padded[:2]
     closed = "both" if p.get("includeBound") else "none"
     less, more = (operator.le, operator.ge) if p.get("includeBound") else (operator.lt, operator.gt)
     rules = {"eq": operator.eq, "lt": operator.lt, "lte": operator.le, "gt": operator.gt, "gte": operator.ge}
@@ -172,8 +173,8 @@ def polars_expression(metric: Spec) -> Any:
 
     if (level := quantile_of(metric)) is not None:
         return a.quantile(level)
-    key = pl.struct(columns) if len(columns) > 1 else a.drop_nulls() if columns else None
-    return {
+    key: Any = pl.struct(columns) if len(columns) > 1 else a.drop_nulls() if columns else None
+    expressions: dict[str, Callable[[], Any]] = {
         "rowCount": pl.len,
         "distinctValues": lambda: key.n_unique(),
         "duplicateValues": lambda: key.len() - key.n_unique(),
@@ -209,16 +210,17 @@ def polars_expression(metric: Spec) -> Any:
         "coMoment": lambda: pl.cov(a, b, ddof=0) * pl.len(),
         "covariance": lambda: pl.cov(a, b, ddof=0),
         "covarianceBessel": lambda: pl.cov(a, b),
-    }[kind]()
+    }
+    return expressions[kind]()
 
 
-def polars_query(request: Spec) -> Callable[[], list]:
+def polars_query(request: Spec) -> Callable[[], list[Any]]:
     import polars as pl
 
     scan = pl.scan_csv if request["format"] == "csv" else pl.scan_parquet
     expressions = {f"m{i}": polars_expression(m) for i, m in enumerate(request["metrics"])}
-    engine = "streaming" if request["engine"] == "polars-streaming" else "in-memory"
-    files = f"{request['folder']}/*.{request['format']}"
+    engine: Any = "streaming" if request["engine"] == "polars-streaming" else "in-memory"
+    files = f"{request['tables']['t']}/*.{request['format']}"
     return lambda: list(scan(files).select(**expressions).collect(engine=engine).row(0))
 
 
