@@ -61,7 +61,7 @@ std::string Scope::WindowSql(const Expr& call, const Aggregation& aggregation, s
   total.push_back({std::string(Hoisted::kInputOrder)});
   if (window.by_rows && !ranks) order = total;
   if (aggregation.order == Aggregation::Order::kOfRows) order = total;
-  if (aggregation.order == Aggregation::Order::kOfArguments && (!window.by_rows || !aggregation.sort_first.empty())) {
+  if (aggregation.order == Aggregation::Order::kOfArguments && !window.by_rows) {
     argument_order = JoinKeys(total);
   }
   std::string sql = partition.empty() ? "" : "PARTITION BY " + JoinSql(partition);

@@ -17,9 +17,7 @@ Type WithoutNanoseconds(Type type) {
 
 bool IsStar(const ExprPtr& expr) { return expr->kind == Expr::Kind::kStar; }
 
-bool IsNotInSubquery(const Expr& expr) {
-  return expr.IsCall("not") && expr.args.size() == 1 && expr.args[0]->kind == Expr::Kind::kInQuery;
-}
+
 
 }  // namespace
 
@@ -28,7 +26,11 @@ Typed InMicroseconds(Emitter& emitter, const Typed& value) {
 }
 
 Typed Scope::Translate(const Expr& expr) {
+  const bool negated = negated_;
+  const bool logical = expr.IsCall("and") || expr.IsCall("or") || expr.kind == Expr::Kind::kInQuery;
+  negated_ = expr.IsCall("not") ? !negated : negated && logical;
   Typed value = Dispatch(expr);
+  negated_ = negated;
   translator_->Charge(value.sql.size(), expr.place);
   return value;
 }
@@ -53,12 +55,11 @@ Typed Scope::Dispatch(const Expr& expr) {
     }
     case Expr::Kind::kExists:
       return Plain(TypeId::kBoolean, fmt::format("EXISTS (SELECT 1 FROM {})", Subquery(expr, 0).sql));
-    // As a value, Spark makes both IN and NOT IN over a subquery false where the standard says null.
+    // Spark moves each NOT inwards, and then makes both IN and NOT IN false where the standard says null.
     case Expr::Kind::kInQuery:
-      return Plain(TypeId::kBoolean, fmt::format("coalesce({}, false)", InSubquery(expr).sql));
+      return Plain(TypeId::kBoolean, fmt::format("coalesce({}, {})", InSubquery(expr).sql, negated_));
     case Expr::Kind::kCall:
-      if (!IsNotInSubquery(expr)) return TranslateCall(expr, false);
-      return Plain(TypeId::kBoolean, fmt::format("coalesce(NOT {}, false)", InSubquery(*expr.args[0]).sql));
+      return TranslateCall(expr, false);
     default:
       throw SqlMistake(expr.place,
                        fmt::format("{} cannot stand here", expr.kind == Expr::Kind::kStar ? "*" : "a lambda"));

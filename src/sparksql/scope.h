@@ -83,6 +83,8 @@ class Scope final : public Surroundings {
   /// Of the lambdas around the expression, the innermost last.
   std::vector<Attribute> parameters_;
   int lambda_depth_ = 0;
+  /// An odd number of NOTs is above the expression, with nothing but AND and OR between.
+  bool negated_ = false;
 };
 
 /// Spark's timestamps have no nanoseconds. A column keeps them only while it is passed on by `*`.

@@ -68,6 +68,11 @@ Typed Extreme(Call& call) {
 /// Among ties the last row wins.
 Typed ExtremeBy(Call& call) {
   const std::string key = Comparable(call.emitter, call.args[1], call.place()).sql;
+  if (call.syntax.over) {
+    // Over a window, DuckDB takes `last` for another function. Here the first row wins.
+    const char* function = call.name() == "min_by" ? "arg_min_null" : "arg_max_null";
+    return call.Aggregate({function, call.args[0].sql + ", " + key, call.type(0), Order::kOfArguments, key + " IS NOT NULL"});
+  }
   return call.Aggregate({"last", call.args[0].sql, call.type(0), Order::kOfArguments, key + " IS NOT NULL",
                          key + (call.name() == "min_by" ? " DESC" : "")});
 }

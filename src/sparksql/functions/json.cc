@@ -134,7 +134,7 @@ void PackJson(const Json& json, const Type& type, std::string& packed, bool& sou
   } else if (IsString(type)) {
     bytes = json.kind == Json::Kind::kString ? json.text : json.ToString();
   } else if (FitsScalar(json, type)) {
-    scratch = json.text;
+    scratch = json.kind == Json::Kind::kInteger ? json.ToString() : json.text;
     std::erase(scratch, ',');
     const Cell text = std::string_view(scratch);
     cell = CastFunction(TypeId::kString, type, {})(Args({&text, 1}, scratch));
