@@ -24,6 +24,8 @@ dependencies:
   - libabseil=20260526
   - indicators=2.3
   - gtest=1.18
+  - libcurl=8
+  - simdjson=4.6
   - tzdata
   # Only to fetch duckdb.h: see cmake/DuckDB.cmake.
   - python=3.12
