@@ -15,7 +15,7 @@ Bitmap Column::RowsWhere(const Bitmap& marked_values) const {
   const size_t marked = marked_values.Count();
   if (marked == marked_values.size()) return valid;
   if (marked == 0) return Bitmap(rows());
-  Bitmap marked_cells = coded ? kernels::LookUpBits(marked_values, codes) : marked_values;
+  const Bitmap marked_cells = coded ? kernels::LookUpBits(marked_values, codes) : marked_values;
   return cells() == rows() ? marked_cells : kernels::Spread(marked_cells, valid);
 }
 

@@ -178,6 +178,18 @@ void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out) {
   });
 }
 
+Bitmap LookUpKeys(std::span<const uint64_t> words, int64_t first, std::span<const int64_t> keys) {
+  const hn::ScalableTag<uint64_t> d;
+  const hn::ScalableTag<int64_t> signed_tag;
+  return Mark(d, keys.size(), [&](size_t i, size_t count) HWY_ATTR {
+    const auto bit = hn::Sub(hn::BitCast(d, LoadUpTo(signed_tag, &keys[i], count)), hn::Set(d, first));
+    const auto covered = hn::Lt(hn::ShiftRight<6>(bit), hn::Set(d, words.size()));
+    const auto index = hn::BitCast(signed_tag, hn::IfThenElseZero(covered, hn::ShiftRight<6>(bit)));
+    const auto word = hn::Shr(hn::GatherIndex(d, words.data(), index), hn::And(bit, hn::Set(d, 63)));
+    return hn::And(covered, hn::TestBit(word, hn::Set(d, 1)));
+  });
+}
+
 HWY_INLINE uint64_t Deposit(uint64_t bits, uint64_t slots) {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
   return _pdep_u64(bits, slots);
@@ -238,6 +250,7 @@ HWY_EXPORT(Range);
 HWY_EXPORT(Greatest);
 HWY_EXPORT(LookUpBits);
 HWY_EXPORT(Pick);
+HWY_EXPORT(LookUpKeys);
 HWY_EXPORT(Spread);
 HWY_EXPORT(IsAscii);
 HWY_EXPORT(CountByte);
@@ -264,6 +277,9 @@ Bitmap LookUpBits(const Bitmap& table, std::span<const uint32_t> codes) {
   return HWY_DYNAMIC_DISPATCH(LookUpBits)(table, codes);
 }
 void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out) { HWY_DYNAMIC_DISPATCH(Pick)(chosen, from, out); }
+Bitmap LookUpKeys(std::span<const uint64_t> words, int64_t first, std::span<const int64_t> keys) {
+  return HWY_DYNAMIC_DISPATCH(LookUpKeys)(words, first, keys);
+}
 Bitmap Spread(const Bitmap& dense, const Bitmap& slots) { return HWY_DYNAMIC_DISPATCH(Spread)(dense, slots); }
 bool IsAscii(std::string_view bytes) { return HWY_DYNAMIC_DISPATCH(IsAscii)(bytes); }
 size_t CountByte(std::string_view bytes, char wanted) { return HWY_DYNAMIC_DISPATCH(CountByte)(bytes, wanted); }

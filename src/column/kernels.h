@@ -52,6 +52,8 @@ uint32_t Greatest(std::span<const uint32_t> codes);
 Bitmap LookUpBits(const Bitmap& table, std::span<const uint32_t> codes);
 /// Copies the chosen ones of `from`, or if that is null, of 0, 1, 2 and so on.
 void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out);
+/// Bit i is bit `keys[i] - first` of `words`, or zero if they have no such bit.
+Bitmap LookUpKeys(std::span<const uint64_t> words, int64_t first, std::span<const int64_t> keys);
 /// Deals the bits of `dense`, in order, into the places that `slots` has set.
 Bitmap Spread(const Bitmap& dense, const Bitmap& slots);
 

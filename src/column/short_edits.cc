@@ -60,7 +60,7 @@ HWY_INLINE void FindPlaces(const Texts& a, const Texts& b, size_t column, uint16
 /// Myers' algorithm, as in EditDistance, with a pair in each lane.
 void MeasureBlock(const Texts& a, const Texts& b, std::array<uint16_t, kPairs>& distances) {
   const size_t columns = std::ranges::max(b.lengths);
-  std::array<std::array<uint16_t, kPairs>, kLongest> places;  // NOLINT(*-member-init): filled as far as it is read
+  std::array<std::array<uint16_t, kPairs>, kLongest> places;  // filled as far as it is read
   for (size_t column = 0; column < columns; ++column) FindPlaces(a, b, column, places[column].data());
 
   const hn::CappedTag<uint16_t, kPairs> d;

@@ -143,9 +143,9 @@ char* WriteText(const Type& type, Int128 value, char* out) {
 }
 
 std::string ToText(const Type& type, const Cell& cell, const TimeZone& zone) {
+  std::array<char, kLongestScalarText> text{};
   return std::visit(
       [&]<typename T>(const T& value) -> std::string {
-        std::array<char, kLongestScalarText> text{};
         if constexpr (std::is_same_v<T, std::monostate>) {
           return "null";
         } else if constexpr (std::is_same_v<T, std::string_view>) {

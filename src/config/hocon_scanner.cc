@@ -27,7 +27,7 @@ size_t HoconScanner::SpaceLength() const {
   if (AtEnd() || text_[offset_] == '\n') return 0;
   size_t end = offset_;
   const auto c = static_cast<UChar32>(NextCodePoint(text_, end));
-  return u_isWhitespace(c) || u_isJavaSpaceChar(c) || c == 0xFEFF ? end - offset_ : 0;
+  return u_isWhitespace(c) != 0 || u_isJavaSpaceChar(c) != 0 || c == 0xFEFF ? end - offset_ : 0;
 }
 
 std::string_view HoconScanner::TakeSpaces() {

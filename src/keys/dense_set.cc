@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "column/kernels.h"
+
 namespace assay {
 
 int64_t DenseSet::CountBits(const std::vector<uint64_t>& words) {
   int64_t count = 0;
   for (const uint64_t word : words) count += std::popcount(word);
   return count;
+}
+
+Bitmap DenseSet::Contains(std::span<const int64_t> keys) const {
+  return kernels::LookUpKeys(words_, first_word_ * 64, keys);
 }
 
 bool DenseSet::Cover(int64_t least, int64_t greatest, int64_t keys) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/archive.h"
+#include "column/bitmap.h"
 #include "io/memory_budget.h"
 
 namespace assay {
@@ -27,12 +28,8 @@ class DenseSet {
     if (repeated_.empty()) repeated_.resize(words_.size());
     repeated_[(key >> 6) - first_word_] |= BitOf(key);
   }
-  /// For any key. The set must not be empty.
-  bool Contains(int64_t key) const {
-    const auto word = static_cast<uint64_t>((key >> 6) - first_word_);
-    const auto covered = -static_cast<uint64_t>(word < words_.size());
-    return (words_[word & covered] & BitOf(key) & covered) != 0;
-  }
+  /// For any keys. The set must not be empty.
+  Bitmap Contains(std::span<const int64_t> keys) const;
 
   int64_t Count() const { return CountBits(words_); }
   int64_t CountRepeated() const { return CountBits(repeated_); }

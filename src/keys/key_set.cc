@@ -11,6 +11,7 @@ namespace {
 
 /// The table is larger than the cache, so each slot is asked for this many keys before it is needed.
 constexpr size_t kLookAhead = 16;
+constexpr size_t kMostWaiting = size_t{1} << 22;
 
 Bitmap WholeRows(Columns key) {
   Bitmap whole(key[0]->rows(), true);
@@ -34,33 +35,37 @@ void KeySet::Add(Columns key, const Batch& /*batch*/) {
   WholeRows(key).ForEach([&, prints = printer.ByRow(key)](size_t row) { waiting_.push_back(prints[row]); });
 }
 
-size_t KeySet::SlotOf(const Fingerprint& print) const {
-  const size_t mask = table_.size() - 1;
-  size_t slot = print.high & mask;
-  while (table_[slot] != print && table_[slot] != Fingerprint{}) slot = (slot + 1) & mask;
-  return slot;
-}
-
 void KeySet::Insert(std::span<const Fingerprint> prints) {
-  if (const size_t needed = std::bit_ceil(((size_ + prints.size()) * 3 / 2) + 1); needed > table_.size()) {
-    Reserve(static_cast<int64_t>((needed - table_.size()) * sizeof(Fingerprint)));
-    std::vector<Fingerprint> old = std::exchange(table_, std::vector<Fingerprint>(needed));
-    std::erase(old, Fingerprint{});
-    size_ = 0;
-    Insert(old);
+  if (const size_t needed = table_.size() + prints.size(); needed > room_) {
+    const size_t room = std::bit_ceil(needed + (needed / 4)) / 8 * 7;
+    Reserve(static_cast<int64_t>((std::max(room, room_) - room_) * (sizeof(Fingerprint) + 4)));
+    table_.reserve(room_ = std::max(room, room_));
   }
   for (size_t i = 0; i < prints.size(); ++i) {
-    if (i + kLookAhead < prints.size()) __builtin_prefetch(&table_[prints[i + kLookAhead].high & (table_.size() - 1)]);
-    size_ += std::exchange(table_[SlotOf(prints[i])], prints[i]) == Fingerprint{} ? 1 : 0;
+    if (i + kLookAhead < prints.size()) table_.prefetch(prints[i + kLookAhead]);
+    table_.insert(prints[i]);
   }
 }
 
 void KeySet::Merge(KeySet& later) {
   Reserve(std::ssize(later.integers_) * 8);
   integers_.insert(integers_.end(), later.integers_.begin(), later.integers_.end());
-  std::erase(later.table_, Fingerprint{});
-  Insert(later.table_);
+  later.waiting_.insert(later.waiting_.end(), later.table_.begin(), later.table_.end());
+  // Growing the table again and again costs more than filling it, so keys wait for as long as there is memory.
+  if (waiting_memory_.TryGrow(static_cast<int64_t>(later.waiting_.size() * sizeof(Fingerprint))) &&
+      waiting_.size() < kMostWaiting) {
+    waiting_.insert(waiting_.end(), later.waiting_.begin(), later.waiting_.end());
+    return;
+  }
+  waiting_memory_.Release();
+  Insert(std::exchange(waiting_, {}));
   Insert(later.waiting_);
+}
+
+void KeySet::Transfer(Archive& archive) {
+  waiting_.insert(waiting_.end(), table_.begin(), table_.end());
+  table_.clear();
+  archive(integers_, waiting_);
 }
 
 void KeySet::Seal() {
@@ -74,14 +79,12 @@ void KeySet::Seal() {
       waiting_.push_back(FingerprintOfWord(key));
     }
   }
+  waiting_memory_.Release();
   Insert(std::exchange(waiting_, {}));
 }
 
 Bitmap KeySet::Find(std::span<const Fingerprint> prints) const {
-  return Bitmap::Where(prints.size(), [&](size_t i) {
-    if (i + kLookAhead < prints.size()) __builtin_prefetch(&table_[prints[i + kLookAhead].high & (table_.size() - 1)]);
-    return table_[SlotOf(prints[i])] == prints[i];
-  });
+  return Bitmap::Where(prints.size(), [&](size_t i) { return table_.contains(prints[i]); });
 }
 
 Bitmap KeySet::Contains(Columns key) const {
@@ -90,8 +93,7 @@ Bitmap KeySet::Contains(Columns key) const {
   const Values& values = *key[0]->values;
   return key[0]->RowsWhere(values.Remember(this, [&] {
     if (!is_dense_) return Find(printer.ByValue(values));
-    return Bitmap::Where(values.size(),
-                         [&, keys = values.As<int64_t>()](size_t i) { return dense_.Contains(keys[i]); });
+    return dense_.Contains(values.As<int64_t>());
   }));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,11 +16,12 @@ namespace assay {
 /// It must fit the memory budget, or RunFailure is thrown.
 class KeySet {
  public:
-  explicit KeySet(Resources& resources) : dense_(resources.memory), memory_(resources.memory) {}
+  explicit KeySet(Resources& resources)
+      : dense_(resources.memory), memory_(resources.memory), waiting_memory_(resources.memory) {}
 
   void Add(Columns key, const Batch& batch);
   void Merge(KeySet& later);
-  void Transfer(Archive& archive) { archive(integers_, waiting_, table_, size_); }
+  void Transfer(Archive& archive);
 
   /// Ends the adding. From then on many threads may look keys up.
   void Seal();
@@ -26,9 +29,12 @@ class KeySet {
   Bitmap Contains(Columns key) const;
 
  private:
+  struct AlreadyHashed {
+    size_t operator()(const Fingerprint& print) const { return print.high; }
+  };
+
   void Reserve(int64_t bytes);
   void Insert(std::span<const Fingerprint> prints);
-  size_t SlotOf(const Fingerprint& print) const;
   Bitmap Find(std::span<const Fingerprint> prints) const;
 
   /// Keys of one integer wait here until it is known whether a bitmap will do.
@@ -36,9 +42,10 @@ class KeySet {
   DenseSet dense_;
   bool is_dense_ = false;
   std::vector<Fingerprint> waiting_;
-  std::vector<Fingerprint> table_;  // open addressing; zero is free
-  size_t size_ = 0;
+  absl::flat_hash_set<Fingerprint, AlreadyHashed> table_;
+  size_t room_ = 0;  // the keys that table_ has been paid for
   Reservation memory_;
+  Reservation waiting_memory_;
 };
 
 }  // namespace assay

@@ -33,7 +33,8 @@ RowTest TestCells(Condition condition, FailsIf rule) {
       if (rule == FailsIf::kEveryCellMisses) {
         tested.failed_rows &= ~std::move(met);
       } else {
-        tested.failed_rows |= rule == FailsIf::kAnyCellMeets ? met : ~std::move(met);
+        if (rule == FailsIf::kAnyCellMisses) met = ~std::move(met);
+        tested.failed_rows |= met;
       }
     }
     return tested;

@@ -40,6 +40,10 @@ void CheckBits(Random& random, size_t size) {
   for (uint32_t& code : codes) code = random.Below(table.size());
   EXPECT_EQ(kernels::Greatest(codes), std::ranges::max(codes));
   EXPECT_EQ(kernels::LookUpBits(table, codes), Bitmap::Where(size, [&](size_t i) { return table[codes[i]]; }));
+  std::vector<int64_t> keys(codes.begin(), codes.end());
+  keys[0] = INT64_MIN;
+  const auto in_table = [&](size_t i) { return keys[i] >= 64 && table[keys[i] - 64]; };
+  EXPECT_EQ(kernels::LookUpKeys(table.words(), 64, keys), Bitmap::Where(size, in_table));
 
   const Bitmap slots = Bitmap::Where(size, [&](size_t) { return !random.OneIn(4); });
   const Bitmap dense = Bitmap::Where(slots.Count(), [&](size_t) { return random.OneIn(2); });

@@ -41,6 +41,10 @@ FirstLine ReadFirstLine(const InputFile& file, const TextOptions& options) {
     const CsvTokenizer::Record& record = stream.tokenizer().records()[0];
     for (size_t i = 0; i < record.fields; ++i) first.fields.emplace_back(stream.tokenizer().Field(record, i));
   }
+  const auto has_return = [](const std::string& field) { return field.find('\r') != std::string::npos; };
+  if (options.header && !dialect.multi_line && std::ranges::any_of(first.fields, has_return)) {
+    throw RunFailure("{}: the header holds a CR; if that ends the lines, name it in the option lineSep", file.path);
+  }
   // Without a header only their number matters, which lets files share a layout.
   if (!options.header) std::ranges::fill(first.fields, "");
   return first;
