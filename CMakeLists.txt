@@ -14,6 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers -Werror)
 # Fused multiply-adds would make scalar results differ between processors.
 add_compile_options(-ffp-contract=off)
+# The program then holds no copies of libraries' variables, which lets DuckDB load faster: see src/query/duck.cc.
+add_compile_options(-fPIC -fno-semantic-interposition)
 add_link_options(LINKER:--as-needed)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # Every x86 processor since 2009 has POPCNT. Wider vectors are chosen at run time.

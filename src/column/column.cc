@@ -26,6 +26,11 @@ Cell Column::At(size_t row) const {
 }
 
 Column Column::Select(const Bitmap& chosen) const {
+  if (cells() == rows()) {
+    Column dense{.valid = Bitmap(chosen.Count(), true), .values = values, .coded = true, .lasting = lasting};
+    kernels::Pick(chosen, coded ? codes.data() : nullptr, dense.codes.Resize(dense.rows()).data());
+    return dense;
+  }
   Column selected{.valid = Bitmap(chosen.Count()), .values = values, .coded = true, .lasting = lasting};
   selected.codes.Resize((chosen & valid).Count());
   size_t next_row = 0;
@@ -48,8 +53,8 @@ Column Column::Select(const Bitmap& chosen) const {
 Batch Batch::Select(const Bitmap& chosen) const {
   Batch selected{.rows = chosen.Count(), .first = first};
   for (const Column& column : columns) selected.columns.push_back(column.Select(chosen));
-  selected.origins.reserve(selected.rows);
-  chosen.ForEach([&](size_t row) { selected.origins.push_back(static_cast<uint32_t>(OriginOf(row))); });
+  selected.origins.resize(selected.rows);
+  kernels::Pick(chosen, origins.empty() ? nullptr : origins.data(), selected.origins.data());
   return selected;
 }
 

@@ -152,6 +152,15 @@ Bitmap LookUpBits(const Bitmap& table, std::span<const uint32_t> codes) {
   return look_up([&](auto index) HWY_ATTR { return hn::TableLookupLanes(whole_table, hn::IndicesFromVec(d, index)); });
 }
 
+void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out) {
+  const Words d;
+  ForEachVector(d, chosen.size(), [&](size_t i, size_t count) HWY_ATTR {
+    const uint64_t bits = chosen.words()[i / Bitmap::kWordBits] >> (i % Bitmap::kWordBits);
+    const auto values = from != nullptr ? LoadUpTo(d, from + i, count) : hn::Iota(d, i);
+    out += hn::CompressBlendedStore(values, hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits)), d, out);
+  });
+}
+
 HWY_INLINE uint64_t Deposit(uint64_t bits, uint64_t slots) {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
   return _pdep_u64(bits, slots);
@@ -210,6 +219,7 @@ HWY_EXPORT(ToDoubles);
 HWY_EXPORT(Range);
 HWY_EXPORT(Greatest);
 HWY_EXPORT(LookUpBits);
+HWY_EXPORT(Pick);
 HWY_EXPORT(Spread);
 HWY_EXPORT(IsAscii);
 HWY_EXPORT(CountByte);
@@ -232,6 +242,7 @@ uint32_t Greatest(std::span<const uint32_t> codes) { return HWY_DYNAMIC_DISPATCH
 Bitmap LookUpBits(const Bitmap& table, std::span<const uint32_t> codes) {
   return HWY_DYNAMIC_DISPATCH(LookUpBits)(table, codes);
 }
+void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out) { HWY_DYNAMIC_DISPATCH(Pick)(chosen, from, out); }
 Bitmap Spread(const Bitmap& dense, const Bitmap& slots) { return HWY_DYNAMIC_DISPATCH(Spread)(dense, slots); }
 bool IsAscii(std::string_view bytes) { return HWY_DYNAMIC_DISPATCH(IsAscii)(bytes); }
 size_t CountByte(std::string_view bytes, char wanted) { return HWY_DYNAMIC_DISPATCH(CountByte)(bytes, wanted); }

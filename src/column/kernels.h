@@ -41,6 +41,8 @@ uint32_t Greatest(std::span<const uint32_t> codes);
 
 /// Bit i is `table[codes[i]]`.
 Bitmap LookUpBits(const Bitmap& table, std::span<const uint32_t> codes);
+/// Copies the chosen ones of `from`, or if that is null, of 0, 1, 2 and so on.
+void Pick(const Bitmap& chosen, const uint32_t* from, uint32_t* out);
 /// Deals the bits of `dense`, in order, into the places that `slots` has set.
 Bitmap Spread(const Bitmap& dense, const Bitmap& slots);
 

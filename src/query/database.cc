@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "query/chunk_stream.h"
 #include "query/kernels.h"
 #include "query/tables.h"
 
@@ -22,7 +23,7 @@ std::string MakeSpillFolder() {
 [[noreturn]] void Fail(const char* message) {
   std::string_view text = message == nullptr ? "DuckDB gave no reason" : message;
   text = text.substr(0, text.find('\n'));
-  if (text.starts_with("Out of Memory"))
+  if (text.find("Out of Memory") != std::string_view::npos)
     throw SqlFailure("the query needs a higher --memory-limit, or fewer --threads");
   if (text.find("More than one row returned") != std::string_view::npos) {
     throw SqlFailure("a subquery that is used as a value gave more than one row");
@@ -45,7 +46,7 @@ void Database::Add(std::span<const sparksql::Kernel> kernels) {
 }
 
 void Database::Start() {
-  if (spill_folder_.empty()) spill_folder_ = MakeSpillFolder();
+  if (spills_ && spill_folder_.empty()) spill_folder_ = MakeSpillFolder();
   const std::vector<std::pair<const char*, std::string>> settings = {
       {"threads", std::to_string(threads_)},
       {"memory_limit", fmt::format("{}B", memory_limit_)},
@@ -58,8 +59,6 @@ void Database::Start() {
       {"autoinstall_known_extensions", "false"},
       {"autoload_known_extensions", "false"},
       {"allow_community_extensions", "false"},
-      {"enable_external_access", "false"},
-      {"lock_configuration", "true"},
   };
   duckdb_config created = nullptr;
   Duck().create_config(&created);
@@ -77,17 +76,30 @@ void Database::Start() {
   database_.reset(opened);
 }
 
-Connection Database::Connect() {
-  const std::scoped_lock lock(mutex_);
-  const bool first = !database_;
-  if (first) Start();
+Connection Database::NewConnection() const {
   duckdb_connection opened = nullptr;
   if (Duck().connect(database_.get(), &opened) != DuckDBSuccess) throw RunFailure("DuckDB refused a connection");
-  Connection connection(opened);
-  if (first) {
-    RegisterTableFunction(connection);
-    RegisterKernel(connection, sparksql::TextLiteralKernel());
+  return Connection(opened);
+}
+
+void Database::Prepare() {
+  const Connection connection = NewConnection();
+  // Only when it is closed off while running does DuckDB keep the right to its spill folder.
+  if (Duck().query(connection.get(), "SET enable_external_access = false; SET lock_configuration = true", nullptr) !=
+      DuckDBSuccess) {
+    throw RunFailure("DuckDB cannot be closed off from files");
   }
+  RegisterTableFunction(connection);
+  RegisterOutlet(connection);
+  RegisterKernel(connection, sparksql::TextLiteralKernel());
+  prepared_ = true;
+}
+
+Connection Database::Connect() {
+  const std::scoped_lock lock(mutex_);
+  if (!database_) Start();
+  if (!prepared_) Prepare();
+  Connection connection = NewConnection();
   for (const sparksql::Kernel& kernel : std::exchange(unregistered_, {})) RegisterKernel(connection, kernel);
   return connection;
 }

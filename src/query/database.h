@@ -23,7 +23,8 @@ class SqlFailure : public std::runtime_error {
 class Database {
  public:
   /// With one thread, a statement runs on the thread that asks for its rows, and keeps their order.
-  Database(int threads, int64_t memory_limit) : threads_(threads), memory_limit_(memory_limit) {}
+  Database(int threads, int64_t memory_limit, bool spills)
+      : threads_(threads), memory_limit_(memory_limit), spills_(spills) {}
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
@@ -35,11 +36,15 @@ class Database {
 
  private:
   void Start();
+  void Prepare();
+  Connection NewConnection() const;
 
   int threads_;
   int64_t memory_limit_;
+  bool spills_;
   std::mutex mutex_;
   std::vector<sparksql::Kernel> unregistered_;
+  bool prepared_ = false;
   std::string spill_folder_;
   Handle<duckdb_database, &DuckApi::close> database_;
 };
@@ -56,6 +61,8 @@ class Statement {
   void Execute(bool streaming);
   /// Null at the end.
   Chunk Fetch();
+  /// Makes a running Execute() fail soon. Any thread may call it.
+  void Interrupt() { Duck().interrupt(connection_.get()); }
 
  private:
   Connection connection_;

@@ -97,21 +97,30 @@ LogicalType TypeIn(const Type& type, bool as_list) {
 
 }  // namespace
 
+ScalarFunction NewScalarFunction(const char* name, duckdb_scalar_function_t body) {
+  ScalarFunction function(Duck().create_scalar_function());
+  Duck().scalar_function_set_name(function.get(), name);
+  Duck().scalar_function_set_function(function.get(), body);
+  Duck().scalar_function_set_special_handling(function.get());
+  return function;
+}
+
+void Register(const Connection& connection, const ScalarFunction& function) {
+  if (Duck().register_scalar_function(connection.get(), function.get()) != DuckDBSuccess) {
+    throw RunFailure("DuckDB refused a function of Assay's");
+  }
+}
+
 void RegisterKernel(const Connection& connection, const Kernel& kernel) {
   const DuckApi& duck = Duck();
-  const Handle<duckdb_scalar_function, &DuckApi::destroy_scalar_function> function(duck.create_scalar_function());
-  duck.scalar_function_set_name(function.get(), kernel.name.c_str());
+  const ScalarFunction function = NewScalarFunction(kernel.name.c_str(), Call);
   for (const Type& parameter : kernel.parameters) {
     duck.scalar_function_add_parameter(function.get(), TypeIn(parameter, kernel.form == Kernel::Form::kFromList).get());
   }
   duck.scalar_function_set_return_type(function.get(),
                                        TypeIn(kernel.result, kernel.form == Kernel::Form::kToList).get());
-  duck.scalar_function_set_special_handling(function.get());
   duck.scalar_function_set_extra_info(function.get(), new Kernel(kernel), Delete<Kernel>);
-  duck.scalar_function_set_function(function.get(), Call);
-  if (duck.register_scalar_function(connection.get(), function.get()) != DuckDBSuccess) {
-    throw RunFailure("DuckDB refused the function {}", kernel.name);
-  }
+  Register(connection, function);
 }
 
 }  // namespace assay::query

@@ -18,8 +18,8 @@ Schema SchemaAfter(const sparksql::RowStep& step) {
 Session::Session(Resources& resources, const sparksql::Options& options)
     : resources_(&resources),
       options_(options),
-      for_queries_(std::make_shared<Database>(resources.threads, resources.memory.limit() / 2)),
-      for_batches_(std::make_shared<Database>(1, resources.memory.limit() / 2)) {}
+      for_queries_(std::make_shared<Database>(resources.threads, resources.memory.limit() / 2, true)),
+      for_batches_(std::make_shared<Database>(1, resources.memory.limit() / 2, false)) {}
 
 std::shared_ptr<const Source> Session::Open(const SqlInput& input,
                                             std::span<const std::shared_ptr<const Source>> tables,

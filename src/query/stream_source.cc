@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "query/chunk_stream.h"
 #include "query/query_source.h"
 #include "query/result_splits.h"
 
@@ -23,7 +24,7 @@ class StreamSource final : public QuerySource {
         entry_(std::move(entry)) {
     std::vector<size_t> all(schema().size());
     std::iota(all.begin(), all.end(), 0);
-    const Statement trial(*database_, translation_.Sql(all));
+    const Statement trial(*database_, translation_.Sql(translation_.SelectList(all)));
   }
 
   const Schema& schema() const override { return translation_.schema; }
@@ -70,21 +71,21 @@ class StreamSource final : public QuerySource {
 
    private:
     void FetchBatch(ResultSplit& split) {
-      if (!statement_) statement_.emplace(*source_->database_, source_->translation_.Sql(columns_)).Execute(true);
+      if (!stream_) stream_ = StartQuery(*source_->database_, source_->translation_, columns_);
       const auto batch = std::make_shared<Chunks>();
       // Each chunk has room for a full one's rows, however few it holds.
       while (batch->list.size() < kBatchRows / kChunkRows && !ended_) {
-        Chunk chunk = statement_->Fetch();
+        Chunk chunk = stream_->Fetch();
         ended_ = !chunk;
         if (chunk) batch->Add(std::move(chunk));
       }
       if (batch->rows > 0) split.Add(batch);
-      if (ended_) statement_.reset();
+      if (ended_) stream_.reset();
     }
 
     const StreamSource* source_;
     std::vector<size_t> columns_;
-    std::optional<Statement> statement_;
+    std::unique_ptr<ChunkStream> stream_;
     bool ended_ = false;
     int64_t rows_ = 0;
   };

@@ -1,7 +1,6 @@
 #include "query/tables.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "query/vectors.h"
@@ -10,17 +9,6 @@ namespace assay::query {
 namespace {
 
 constexpr const char* kFunctionName = "assay_table";
-
-struct Directory {
-  std::mutex mutex;
-  std::map<int64_t, SqlTable*> tables;
-  int64_t made = 0;
-
-  static Directory& Get() {
-    static Directory directory;
-    return directory;
-  }
-};
 
 /// What the threads of a pass share.
 struct SharedPass {
@@ -62,20 +50,14 @@ class Worker {
 
 void Bind(duckdb_bind_info info) {
   const Handle<duckdb_value, &DuckApi::destroy_value> number(Duck().bind_get_parameter(info, 0));
-  Directory& directory = Directory::Get();
-  const std::scoped_lock lock(directory.mutex);
-  const auto found = directory.tables.find(Duck().get_int64(number.get()));
-  if (found == directory.tables.end()) {
-    Duck().bind_set_error(info, "there is no such table");
-    return;
-  }
-  const Schema& schema = found->second->schema();
+  SqlTable& table = Listing<SqlTable>::Find(Duck().get_int64(number.get()));
+  const Schema& schema = table.schema();
   Duck().bind_add_result_column(info, "address", LogicalTypeOf(TypeId::kLong).get());
   for (size_t i = 0; i < schema.size(); ++i) {
     Duck().bind_add_result_column(info, fmt::format("column{}", i).c_str(), LogicalTypeOf(schema[i].type).get());
   }
-  Duck().bind_set_cardinality(info, static_cast<idx_t>(found->second->EstimatedRows()) + 1, false);
-  Duck().bind_set_bind_data(info, found->second, nullptr);
+  Duck().bind_set_cardinality(info, static_cast<idx_t>(table.EstimatedRows()) + 1, false);
+  Duck().bind_set_bind_data(info, &table, nullptr);
 }
 
 void StartPass(duckdb_init_info info) {
@@ -114,20 +96,7 @@ void FillChunk(duckdb_function_info info, duckdb_data_chunk chunk) {
 
 }  // namespace
 
-SqlTable::SqlTable() {
-  Directory& directory = Directory::Get();
-  const std::scoped_lock lock(directory.mutex);
-  number_ = ++directory.made;
-  directory.tables[number_] = this;
-}
-
-SqlTable::~SqlTable() {
-  Directory& directory = Directory::Get();
-  const std::scoped_lock lock(directory.mutex);
-  directory.tables.erase(number_);
-}
-
-std::string SqlTable::sql() const { return fmt::format("{}({})", kFunctionName, number_); }
+std::string SqlTable::sql() const { return fmt::format("{}({})", kFunctionName, listing_.number()); }
 
 void SqlTable::NoteFailure() {
   const std::scoped_lock lock(mutex_);

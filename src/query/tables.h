@@ -9,6 +9,7 @@
 
 #include "column/column.h"
 #include "query/duck.h"
+#include "query/listing.h"
 
 namespace assay::query {
 
@@ -30,10 +31,10 @@ class SqlTable {
   /// Makes a Feed for each thread of one pass.
   using Pass = std::function<Feed()>;
 
-  SqlTable();
+  SqlTable() : listing_(this) {}
   SqlTable(const SqlTable&) = delete;
   SqlTable& operator=(const SqlTable&) = delete;
-  virtual ~SqlTable();
+  virtual ~SqlTable() = default;
 
   /// Its first column is a row's address, and the schema's follow.
   std::string sql() const;
@@ -48,7 +49,7 @@ class SqlTable {
   void RethrowFailure() const;
 
  private:
-  int64_t number_;
+  Listing<SqlTable> listing_;
   mutable std::mutex mutex_;
   std::exception_ptr failure_;
 };

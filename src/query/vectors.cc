@@ -1,6 +1,7 @@
 #include "query/vectors.h"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "sparksql/types.h"
@@ -13,20 +14,25 @@ using sparksql::CarrierOf;
 
 constexpr size_t kLongestInlined = sizeof(duckdb_string_t::value.inlined.inlined);
 
-duckdb_string_t Borrow(std::string_view text) {
-  duckdb_string_t string{};
-  string.value.inlined.length = static_cast<uint32_t>(text.size());
-  if (text.size() > kLongestInlined) {
-    std::memcpy(string.value.pointer.prefix, text.data(), sizeof string.value.pointer.prefix);
-    string.value.pointer.ptr = const_cast<char*>(text.data());
-  } else if (char* inlined = string.value.inlined.inlined; text.size() >= 4) {
-    // Three overlapping words cover every length from 4 to 12, with no call.
-    for (const size_t at : {size_t{0}, (text.size() - 4) / 2, text.size() - 4})
-      std::memcpy(inlined + at, text.data() + at, 4);
+/// It is put together in registers: reading 16 bytes that were written in pieces would stall the processor.
+[[gnu::always_inline]] inline duckdb_string_t Borrow(std::string_view text) {
+  const size_t size = text.size();
+  const char* bytes = text.data();
+  uint64_t head = 0;
+  uint64_t tail = 0;
+  if (size < 4) {
+    for (size_t i = 0; i < size; ++i) head |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
   } else {
-    for (size_t i = 0; i < text.size(); ++i) inlined[i] = text[i];
+    head = LoadUnaligned<uint32_t>(bytes);
+    if (size > kLongestInlined) {
+      tail = reinterpret_cast<uintptr_t>(bytes);
+    } else if (size > 8) {
+      tail = LoadUnaligned<uint64_t>(bytes + size - 8) >> (8 * (kLongestInlined - size));
+    } else {
+      tail = uint64_t{LoadUnaligned<uint32_t>(bytes + size - 4)} >> (8 * (8 - size));
+    }
   }
-  return string;
+  return std::bit_cast<duckdb_string_t>(std::array{size | (head << 32), tail});
 }
 
 /// Between a value in its storage and in its carrier.
@@ -95,12 +101,15 @@ LogicalType LogicalTypeOf(const Type& type) {
 void ColumnWriter::Start(const Column& column) {
   column_ = &column;
   row_ = cell_ = 0;
-  if (column.values == converted_) return;
-  const bool pays =
-      column.lasting && column.type().storage() == Storage::kBytes && column.values->size() <= column.cells();
-  converted_ = pays ? column.values : nullptr;
-  if (pays)
-    std::ranges::transform(converted_->As<std::string_view>(), texts_.Resize(converted_->size()).begin(), Borrow);
+  const bool has_texts = column.lasting && column.type().storage() == Storage::kBytes;
+  if (!has_texts || column.values != dictionary_) {
+    dictionary_ = has_texts ? column.values : nullptr;
+    cells_seen_ = 0;
+    texts_.Resize(0);
+  }
+  cells_seen_ += column.cells();
+  if (!has_texts || !texts_.empty() || cells_seen_ < dictionary_->size()) return;
+  for (const std::string_view text : dictionary_->As<std::string_view>()) texts_.Append(Borrow(text));
 }
 
 void ColumnWriter::Write(size_t rows, duckdb_vector vector) {
@@ -114,8 +123,11 @@ void ColumnWriter::Write(size_t rows, duckdb_vector vector) {
     const std::span out(static_cast<Carried*>(data), rows);
     const Stored* values = column_->values->As<Stored>().data();
     if constexpr (std::is_same_v<Carried, duckdb_string_t>) {
-      if (converted_)
+      if (!texts_.empty())
         return Scatter(valid, cells == rows, out, [=, texts = texts_.data()](size_t i) { return texts[codes[i]]; });
+    }
+    if constexpr (std::is_same_v<Stored, Carried>) {
+      if (codes == nullptr && cells == rows) return static_cast<void>(std::copy_n(values + cell_, rows, out.data()));
     }
     if (codes != nullptr)
       return Scatter(valid, cells == rows, out, [=](size_t i) { return Convert<Carried>(values[codes[i]]); });
@@ -154,6 +166,7 @@ Column ReadColumn(const std::shared_ptr<const Chunks>& chunks, size_t position, 
           }
         }
       } else {
+
         for (const Carried& value : data) *out++ = Convert<Stored>(value);
       }
       rows_before += data.size();

@@ -27,8 +27,9 @@ class ColumnWriter {
   const Column* column_ = nullptr;
   size_t row_ = 0;
   size_t cell_ = 0;
-  /// Of a dictionary of texts, in DuckDB's form.
-  std::shared_ptr<const Values> converted_;
+  /// A dictionary of texts is put in DuckDB's form once it has served as many cells as it has entries.
+  std::shared_ptr<const Values> dictionary_;
+  size_t cells_seen_ = 0;
   Buffer<duckdb_string_t> texts_;
 };
 

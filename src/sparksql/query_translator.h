@@ -29,6 +29,8 @@ class QueryTranslator {
   bool SameName(const std::string& a, const std::string& b) const;
   /// Counts SQL that was made, and stops a query that aliases or common tables blow up.
   void Charge(size_t bytes, const Place& place);
+  /// Counts levels of expressions across subqueries, which the parser limits only one by one.
+  void Descend(int levels, const Place& place);
   void ReadInOrder() { reads_in_order_ = true; }
   int queries_translated() const { return queries_translated_; }
 
@@ -58,6 +60,7 @@ class QueryTranslator {
   bool reads_in_order_ = false;
   int queries_translated_ = 0;
   size_t charged_ = 0;
+  int depth_ = 0;
 };
 
 Relation TranslateSelect(QueryTranslator& translator, const Query& query, const Scope* outer);

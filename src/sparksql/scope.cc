@@ -17,8 +17,6 @@ Type WithoutNanoseconds(Type type) {
 
 bool IsStar(const ExprPtr& expr) { return expr->kind == Expr::Kind::kStar; }
 
-
-
 }  // namespace
 
 Typed InMicroseconds(Emitter& emitter, const Typed& value) {
@@ -29,7 +27,9 @@ Typed Scope::Translate(const Expr& expr) {
   const bool negated = negated_;
   const bool logical = expr.IsCall("and") || expr.IsCall("or") || expr.kind == Expr::Kind::kInQuery;
   negated_ = expr.IsCall("not") ? !negated : negated && logical;
+  translator_->Descend(1, expr.place);
   Typed value = Dispatch(expr);
+  translator_->Descend(-1, expr.place);
   negated_ = negated;
   translator_->Charge(value.sql.size(), expr.place);
   return value;

@@ -38,10 +38,10 @@ void NameColumns(Emitter& emitter, size_t keys, std::span<const Typed> row, Rela
 
 }  // namespace
 
-std::string Translation::Sql(std::span<const size_t> columns) const {
+std::string Translation::SelectList(std::span<const size_t> columns) const {
   std::string list;
   for (const size_t column : columns) list += (list.empty() ? "" : ", ") + column_sql[column];
-  return fmt::format("{}SELECT {} FROM {}", with, list.empty() ? "true" : list, from);
+  return list.empty() ? "true" : list;
 }
 
 Translation Translate(const Query& query, std::span<const Table> tables, const Options& options) {
@@ -54,6 +54,7 @@ Translation QueryTranslator::Whole(const Query& query) {
                           .row_plan = result.row_plan,
                           .reads_in_order = reads_in_order_,
                           .table_uses = table_uses_,
+                          .sorted = result.sorted,
                           .with = with_,
                           .from = result.sql + (result.sorted ? " ORDER BY " + JoinKeys(result.order) : "")};
   for (const Attribute& column : result.columns) {
@@ -143,6 +144,11 @@ void QueryTranslator::Charge(size_t bytes, const Place& place) {
   if (bytes > kLargestPart || charged_ > kMostInAll) {
     throw SqlMistake(place, "the query is too large once it is written out", "split it into several sources");
   }
+}
+
+void QueryTranslator::Descend(int levels, const Place& place) {
+  depth_ += levels;
+  RequireShallow(depth_, place);
 }
 
 void RenameColumns(std::span<Attribute> columns, std::span<const Identifier> names) {

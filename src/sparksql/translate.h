@@ -56,8 +56,12 @@ struct Translation {
   /// For each table, how often the query names it.
   std::vector<int> table_uses;
 
-  /// DuckDB's SQL for these columns of the result. With none, it has one of no meaning.
-  std::string Sql(std::span<const size_t> columns) const;
+  /// The order of the rows matters.
+  bool sorted = false;
+
+  /// DuckDB's SQL for these columns of the result. With none, it is one boolean of no meaning.
+  std::string SelectList(std::span<const size_t> columns) const;
+  std::string Sql(const std::string& select_list) const { return with + "SELECT " + select_list + " FROM " + from; }
 
   std::string with;
   std::vector<std::string> column_sql;

@@ -81,7 +81,10 @@ def make_table() -> pa.Table:
         "st": (pa.struct([("p", pa.int32()), ("t", pa.string())]), [{"p": 1, "t": "a"}, {"p": None, "t": "b"}, {}]),
     }
     shuffler = random.Random(0)
-    arrays = {"id": pa.array(range(ROWS), pa.int32()), "g": pa.array([row * row % 11 for row in range(ROWS)], pa.int32())}
+    arrays = {
+        "id": pa.array(range(ROWS), pa.int32()),
+        "g": pa.array([row * row % 11 for row in range(ROWS)], pa.int32()),
+    }
     for name, (kind, values) in columns.items():
         cells = ([*values, None] * ROWS)[:ROWS]
         shuffler.shuffle(cells)

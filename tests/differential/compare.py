@@ -23,7 +23,9 @@ def same_line(ours: str, theirs: str, exact: bool) -> bool:
     if exact or "<null>" in ours + theirs:
         return ours == theirs
     (our_head, _, our_value), (their_head, _, their_value) = ours.partition("="), theirs.partition("=")
-    return ours == theirs or (our_head == their_head and math.isclose(float(our_value), float(their_value), rel_tol=1e-12, abs_tol=1e-12))
+    return ours == theirs or (
+        our_head == their_head and math.isclose(float(our_value), float(their_value), rel_tol=1e-12, abs_tol=1e-12)
+    )
 
 
 def differences(case: Case, ours: Answer, theirs: Answer) -> list[str]:

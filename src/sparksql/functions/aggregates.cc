@@ -71,7 +71,8 @@ Typed ExtremeBy(Call& call) {
   if (call.syntax.over) {
     // Over a window, DuckDB takes `last` for another function. Here the first row wins.
     const char* function = call.name() == "min_by" ? "arg_min_null" : "arg_max_null";
-    return call.Aggregate({function, call.args[0].sql + ", " + key, call.type(0), Order::kOfArguments, key + " IS NOT NULL"});
+    return call.Aggregate(
+        {function, call.args[0].sql + ", " + key, call.type(0), Order::kOfArguments, key + " IS NOT NULL"});
   }
   return call.Aggregate({"last", call.args[0].sql, call.type(0), Order::kOfArguments, key + " IS NOT NULL",
                          key + (call.name() == "min_by" ? " DESC" : "")});

@@ -7,6 +7,9 @@
 namespace assay::sparksql {
 namespace {
 
+/// Whether it may be written twice. DuckDB's own BETWEEN and nullif do so too, which doubles the work at each level.
+bool IsBrief(const Typed& value) { return value.sql.size() < 100; }
+
 Typed Comparison(Call& call) { return Compare(call.emitter, call.name(), call.args[0], call.args[1], call.place()); }
 
 Typed Between(Call& call) {
@@ -15,11 +18,17 @@ Typed Between(Call& call) {
   };
   const std::vector<Typed> low = sides(1);
   const std::vector<Typed> high = sides(2);
-  // With a column DuckDB is faster on two comparisons. Anything larger is written once.
-  if (low[0].sql == high[0].sql && !low[0].IsColumn()) {
-    return Plain(TypeId::kBoolean, fmt::format("{} BETWEEN {} AND {}", low[0].sql, low[1].sql, high[1].sql));
+  if (low[0].sql != high[0].sql || IsBrief(low[0])) {
+    return Plain(TypeId::kBoolean, fmt::format("{} AND {}", JoinSql(low, " >= "), JoinSql(high, " <= ")));
   }
-  return Plain(TypeId::kBoolean, fmt::format("{} AND {}", JoinSql(low, " >= "), JoinSql(high, " <= ")));
+  call.args = {low[0], low[1], high[1]};
+  return call.SeeingNulls(TypeId::kBoolean, [type = low[0].type](const Args& a) {
+    const auto exceeds = [&](size_t x, size_t y) {
+      return !a.Null(x) && !a.Null(y) && std::is_gt(CompareCells(type, a[x], a[y]));
+    };
+    if (exceeds(1, 0) || exceeds(0, 2)) return BoolCell(false);
+    return std::ranges::any_of(a.cells(), IsNull) ? Cell() : BoolCell(true);
+  });
 }
 
 Typed In(Call& call) {
@@ -61,10 +70,9 @@ Typed IfNotNull(Call& call) {
 Typed NullIf(Call& call) {
   const Typed value = call.args[0];
   const std::vector<Typed> sides = ComparedSides(call.emitter, true, value, call.args[1], call.place());
-  if (value.IsColumn() || sides[0].sql != value.sql) {
+  if (IsBrief(value) || sides[0].sql != value.sql) {
     return Plain(value.type, fmt::format("CASE WHEN {} THEN NULL ELSE {} END", JoinSql(sides, " = "), value.sql));
   }
-  // DuckDB's own nullif would write its first argument twice.
   call.args = sides;
   const Typed result = call.SeeingNulls(sides[0].type, [type = sides[0].type](const Args& a) {
     return std::is_eq(CompareCells(type, a[0], a[1])) ? Cell() : a[0];

@@ -8,12 +8,6 @@
 namespace assay::sparksql {
 namespace {
 
-constexpr int kDeepestNesting = 200;
-
-[[noreturn]] void TooDeep(const Place& place) {
-  throw SqlMistake(place, fmt::format("the SQL is nested more than {} levels deep", kDeepestNesting));
-}
-
 std::string_view TakeWord(std::string_view& words) {
   const std::string_view word = words.substr(0, words.find(' '));
   words.remove_prefix(std::min(words.size(), word.size() + 1));
@@ -38,9 +32,7 @@ QueryPtr ParseQuery(const std::vector<Token>& tokens) { return ParseAll(tokens, 
 ExprPtr ParseExpression(const std::vector<Token>& tokens) { return ParseAll(tokens, &Parser::ReadExpression); }
 SelectItem ParseSelectItem(const std::vector<Token>& tokens) { return ParseAll(tokens, &Parser::ReadSelectItem); }
 
-void Parser::Nesting::Deepen() {
-  if (++parser_->depth_ > kDeepestNesting) TooDeep(parser_->Peek().place);
-}
+void Parser::Nesting::Deepen() { RequireShallow(++parser_->depth_, parser_->Peek().place); }
 
 bool Parser::At(std::string_view phrase, size_t ahead) const {
   while (!phrase.empty()) {
@@ -117,7 +109,7 @@ std::vector<Identifier> Parser::ReadNamesInParentheses() {
 
 ExprPtr Parser::Finish(Expr expr) {
   for (const ExprPtr& arg : expr.args) expr.depth = std::max(expr.depth, arg->depth + 1);
-  if (expr.depth > kDeepestNesting) TooDeep(expr.place);
+  RequireShallow(expr.depth, expr.place);
   return std::make_shared<const Expr>(std::move(expr));
 }
 

@@ -34,6 +34,11 @@ void SqlMistake::Report(const std::string& entry, Diagnostics& diagnostics) cons
                     hint_);
 }
 
+void RequireShallow(int depth, const Place& place) {
+  constexpr int kDeepest = 200;
+  if (depth > kDeepest) throw SqlMistake(place, fmt::format("the SQL is nested more than {} levels deep", kDeepest));
+}
+
 void Unsupported(const Place& place, const std::string& what, std::string hint) {
   throw SqlMistake(place, fmt::format("Assay does not support {}", what), std::move(hint));
 }

@@ -30,6 +30,9 @@ class SqlMistake : public std::runtime_error {
   std::string hint_;
 };
 
+/// Throws SqlMistake past the deepest nesting that is allowed, which keeps every recursion within its stack.
+void RequireShallow(int depth, const Place& place);
+
 /// Throws SqlMistake for something that Spark has and Assay does not.
 [[noreturn]] void Unsupported(const Place& place, const std::string& what, std::string hint = {});
 

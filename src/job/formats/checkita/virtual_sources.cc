@@ -39,11 +39,21 @@ void WriteSelect(const VirtualSource& source) {
 
 void WriteAggregate(const VirtualSource& source) {
   const std::vector<Name> keys = ReadNames(source.keys.Required("groupBy").NonEmptyList());
+  // As in Spark's `col`, a dot picks a parent's column or a struct's field.
+  const auto write = [&](const Name& key) {
+    key.value.find_first_of(".`") == std::string::npos ? source.sql.Identifier(key) : source.sql.Expression(key);
+  };
   source.sql.Words("SELECT");
-  for (const Name& key : keys) source.sql.Identifier(key).Words(",");
+  for (const Name& key : keys) {
+    write(key);
+    source.sql.Words(",");
+  }
   source.List("expr", ",", &SqlBuilder::SelectItem);
   source.From();
-  for (const Name& key : keys) source.sql.Words(&key == keys.data() ? "GROUP BY" : ",").Identifier(key);
+  for (const Name& key : keys) {
+    source.sql.Words(&key == keys.data() ? "GROUP BY" : ",");
+    write(key);
+  }
 }
 
 void WriteJoin(const VirtualSource& source) {
