@@ -166,7 +166,6 @@ Column ReadColumn(const std::shared_ptr<const Chunks>& chunks, size_t position, 
           }
         }
       } else {
-
         for (const Carried& value : data) *out++ = Convert<Stored>(value);
       }
       rows_before += data.size();

@@ -215,10 +215,13 @@ Compute CastFunction(const Type& from, const Type& to, const TimeZone& zone, Cas
 Typed Cast(Emitter& emitter, const Typed& value, const Type& to, const Place& place, CastMode mode) {
   if (value.type == to) return value;
   if (IsVoid(value.type)) return Constant(to, {});
+  if (to.id == TypeId::kDouble && !value.unrounded.empty()) return Plain(to, value.unrounded + "::DOUBLE");
   if (std::optional<Typed> plain = value.constant ? std::nullopt : PlainCast(value, to)) return *plain;
   Compute cast = CastFunction(value.type, to, emitter.options().zone, mode);
   if (!cast) Unsupported(place, fmt::format("a cast from {} to {}", NameOf(value.type), NameOf(to)));
-  return emitter.Native(mode == CastMode::kTry ? "try_cast" : "cast", to, value, std::move(cast));
+  Typed result = emitter.Native(mode == CastMode::kTry ? "try_cast" : "cast", to, value, std::move(cast));
+  if (value.type.IsIntegral() && to.id == TypeId::kFloat && !value.constant) result.unrounded = value.sql;
+  return result;
 }
 
 bool CastsImplicitly(const Type& from, const Type& to) {

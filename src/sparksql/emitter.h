@@ -24,6 +24,8 @@ struct Typed {
   std::optional<std::string> constant;
   /// It was written as a literal, which Spark types more narrowly beside a decimal.
   bool literal = false;
+  /// Of an integer that was cast to a float, the integer. Spark skips that rounding on the way to a double.
+  std::string unrounded;
 
   /// Of a constant. It borrows from this.
   Cell value() const { return Unpack(constant.value())[0]; }

@@ -159,10 +159,11 @@ AGGREGATES = [
     "count({atom})", "count({atom}, {atom})", "count(DISTINCT {atom})", "count(DISTINCT {bool}, {small})",
     "count_if({bool})", "sum({int})", "sum(DISTINCT {int})", "sum(m * {small})", "sum(q)", "avg(m + {small})", "avg(q)",
     "min({int})", "max({dec})", "min({text})", "max({time})", "max({ints})", "min(struct({small}, {text}))",
-    "max_by({atom}, id)", "min_by({atom}, id * {small})", "any({bool})", "every({bool})", "first({atom})",
-    "last({atom}, true)", "collect_list({atom})", "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)",
-    "approx_percentile({dec}, array(0.1, 0.9))", "sum({int}) FILTER (WHERE {bool})",
+    "max_by({atom}, id)", "min_by({atom}, id * {small})", "any({bool})", "every({bool})", 
+    "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)",
+    "approx_percentile(m * {small}, array(0.1, 0.9))", "sum({int}) FILTER (WHERE {bool})",
 ]
+IN_ORDER = ["first({atom})", "last({atom}, true)", "collect_list({atom})"]
 WINDOWS = [
     *(f"{call} OVER (PARTITION BY g ORDER BY {{order}}, id)" for call in (
         "row_number()", "ntile(3)", "lag({atom})", "lead({int}, 2, -1)", "lag({text}, -1)", "lag(n) IGNORE NULLS")),
@@ -178,6 +179,8 @@ WINDOWS = [
 
 BY_ROW = "SELECT id AS k, {} FROM t"
 BY_GROUP = "SELECT g AS k, {} FROM t GROUP BY g"
+# Cases of one frame share a query, and beside a DISTINCT aggregate Spark would shuffle the rows.
+BY_GROUP_IN_ORDER = "SELECT g AS k, {} FROM t GROUP BY 1"
 
 
 @dataclass(frozen=True)
@@ -207,10 +210,11 @@ class Generator:
             (["{any}"], BY_ROW, True, 3),
             (INEXACT, BY_ROW, False, 1),
             (AGGREGATES, BY_GROUP, True, 1),
+            (IN_ORDER, BY_GROUP_IN_ORDER, True, 1),
             (INEXACT_AGGREGATES, BY_GROUP, False, 0),
             (WINDOWS, BY_ROW, True, 0),
         ]
-        templates, frame, exact, depth = self.random.choices(families, weights=[87, 2, 6, 2, 3])[0]
+        templates, frame, exact, depth = self.random.choices(families, weights=[87, 2, 5, 1, 2, 3])[0]
         return Case(self.fill(self.random.choice(templates), depth), frame, exact)
 
 

@@ -63,3 +63,17 @@ SELECT split(s, '') AS a, split(s, '', 2) AS b FROM t
 SELECT id, count(*) OVER (ORDER BY ts RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND CURRENT ROW) AS c FROM t
 SELECT id, sum(id) OVER (ORDER BY m RANGE BETWEEN 1 PRECEDING AND 1 FOLLOWING) AS c FROM t
 SELECT '\u00e9\101\z\0' AS a, r'\n' AS b, 'a' "b" AS c, X'41' AS d, 1e1 AS e, 1.e1BD AS f, -2147483648 AS g, .5 AS h, 00.10 AS i
+SELECT id, first(n, true) OVER (PARTITION BY g ORDER BY id) AS a, CAST(l AS FLOAT) / 10 AS b, -CAST(l AS FLOAT) + 0D AS c FROM t
+SELECT (n * n * n + y - h) * (n + 1) BETWEEN y AND i AS a, nullif((n * n * n + y - h) * (n + 1), 0) AS b FROM t
+SELECT id, lag(s, 2, 'none') OVER w AS a, lead(m, 1, 0) IGNORE NULLS OVER w AS b, lag(n, 0) OVER w AS c FROM t WINDOW w AS (ORDER BY id)
+SELECT id, (SELECT max(x.id) FROM t x WHERE x.g = t.g AND x.b) AS m FROM t WHERE n IN (SELECT y FROM t z WHERE z.g = t.g)
+SELECT g, (SELECT count(*) FROM t x WHERE x.n = 1) + count(*) AS c FROM t GROUP BY g HAVING max(id) > (SELECT avg(id) FROM t)
+SELECT n + 1 AS a, (n + 1) * 2 AS b, st.p AS p, count(*) AS c FROM t GROUP BY n + 1, st.p
+SELECT 1 AS one, NULL AS nothing, count(*) AS c, max(NULL) AS m, sum(NULL) AS s FROM t GROUP BY 1, 2
+SELECT count(DISTINCT d) AS a, count(DISTINCT st) AS b, avg(DISTINCT m) AS c, stddev(DISTINCT n) > 2 AS d, count(DISTINCT 1) AS e, count(NULL) AS f FROM t
+SELECT a.id, b.c FROM t a LEFT JOIN (SELECT n, 1 AS c FROM t WHERE id < 5) b ON a.n = b.n WHERE nvl(b.c, 0) + size(NULL) < 1
+SELECT a.id, size(b.ai) AS s FROM t a LEFT JOIN t b ON a.id = b.i WHERE size(b.ai) < 1 AND hash(b.s) <> 0
+SELECT id, max(d) OVER () AS top, min(f) OVER (PARTITION BY d) AS low, sum(l) OVER () AS total FROM t
+SELECT * FROM (SELECT id, row_number() OVER (PARTITION BY b ORDER BY n, id) AS r FROM t) WHERE r <= 2
+SELECT id FROM t WHERE d > 1e300 OR f = double('NaN') OR d IN (0.0, 1.1) OR s > 'z'
+SELECT id FROM t WHERE i + 1 < i OR y * y < 0 OR l - 1 > l

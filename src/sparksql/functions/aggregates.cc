@@ -69,10 +69,9 @@ Typed Extreme(Call& call) {
 Typed ExtremeBy(Call& call) {
   const std::string key = Comparable(call.emitter, call.args[1], call.place()).sql;
   if (call.syntax.over) {
-    // Over a window, DuckDB takes `last` for another function. Here the first row wins.
+    // Over a window that would sort each frame anew, so ties are left to chance.
     const char* function = call.name() == "min_by" ? "arg_min_null" : "arg_max_null";
-    return call.Aggregate(
-        {function, call.args[0].sql + ", " + key, call.type(0), Order::kOfArguments, key + " IS NOT NULL"});
+    return call.Aggregate({function, call.args[0].sql + ", " + key, call.type(0), Order::kNone, key + " IS NOT NULL"});
   }
   return call.Aggregate({"last", call.args[0].sql, call.type(0), Order::kOfArguments, key + " IS NOT NULL",
                          key + (call.name() == "min_by" ? " DESC" : "")});
@@ -96,7 +95,11 @@ Typed FirstOrLast(Call& call) {
   } else if (ignore_nulls) {
     aggregation.only_where = call.args[0].sql + " IS NOT NULL";
   }
-  return call.Aggregate(aggregation);
+  const Typed value = call.Aggregate(aggregation);
+  if (!aggregation.ignore_nulls) return value;
+  // In a frame of nothing but nulls, DuckDB's first_value can give a value from outside the frame.
+  const Typed present = call.Aggregate({"count", call.args[0].sql, TypeId::kLong});
+  return Plain(value.type, fmt::format("CASE WHEN {} > 0 THEN {} END", present.sql, value.sql));
 }
 
 /// Spark leaves the order of a set open. Sorting it makes it the same in every run.
