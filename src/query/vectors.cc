@@ -79,7 +79,6 @@ uint64_t* WritableValidity(duckdb_vector vector) {
 template <typename T, typename ValueOf>
 void Scatter(std::span<const uint64_t> valid, bool dense, std::span<T> out, ValueOf value_of) {
   if (dense) {
-#pragma GCC unroll 8
     for (size_t row = 0; row < out.size(); ++row) out[row] = value_of(row);
     return;
   }
@@ -167,8 +166,6 @@ Column ReadColumn(const std::shared_ptr<const Chunks>& chunks, size_t position, 
           }
         }
       } else {
-
-#pragma GCC unroll 8
         for (const Carried& value : data) *out++ = Convert<Stored>(value);
       }
       rows_before += data.size();

@@ -28,8 +28,8 @@ LEAVES = {
              "DECIMAL(20,4)", "DECIMAL(38,18)", "STRING"],
     "inttype": ["BYTE", "SMALLINT", "INT", "LONG"],
     "like": ["'a%'", "'%a'", "'%an%'", "'_'", "'a_b'", "'%\\%%'", "'%\\_%'", "''", "'%'", "'A_C'", "'%\\\\\\\\%'"],
-    "regex": ["'a'", "'^a'", "'[a-z]+$'", "r'\\d+'", "r'\\s+'", "'(?i)B'", "r'(\\w)\\1'", "'a+'", "'[,-]'", "r'\\p{L}+'",
-              "'(?<=a)n'", "'^$'", "r'\\.'"],
+    "regex": ["'a'", "'^a'", "'[a-z]+$'", "r'\\d+'", "r'\\s+'", "'(?i)B'", "r'(\\w)\\1'", "'a+'", "'[,-]'",
+              "r'\\p{L}+'", "'(?<=a)n'", "'^$'", "r'\\.'"],
     "grouped": ["'(a)(n)?'", "r'(\\w+)-(\\d+)'", "'^(.)(.*)$'", "'([A-Z]*)([a-z]+)'"],
     "pattern": ["'yyyy-MM-dd'", "'dd/MM/yyyy'", "'yyyyMMdd'", "'yyyy-MM-dd HH:mm:ss'", "'yyyy-M-d'", "'yyyy'"],
     "format": ["'yyyy-MM-dd HH:mm:ss.SSS'", "'d/M/yy'", "'EEE, MMM d hh:mm a'", "'D EEEE MMMM'", "'k K h'", "'SSSSSS'",
@@ -73,23 +73,25 @@ TEMPLATES = {
     ],
     "int": [
         "({int} + {int})", "({int} - {int})", "({int} * {int})", "({int} % {int})", "({int} div {int})",
-        "({dec} div {dec})", "pmod({int}, {int})", "(- {int})", "abs({int})", "({int} & {int})", "({int} | {int} ^ {int})",
-        "(~ {int})", "CAST({loose} AS {inttype})", "try_cast({loose} AS {inttype})", "CAST({stamp} AS {inttype})",
-        "CAST({bool} AS INT)", "round({int}, {scale})", "bround({int}, {scale})", "floor({real})", "ceil({real})",
-        "length({atom})", "octet_length({text})", "instr({text}, {text})", "locate({text}, {text}, {small})",
-        "position({text} IN {text})", "levenshtein({text}, {text})", "hash({atom})", "hash({array}, {atom})",
-        "size({array})", "size(mp)", "{ints}[{small}]", "element_at({ints}, -1)", "mp[{text}]", "element_at(mp, {text})",
-        "array_position({texts}, {text})", "array_min({ints})", "array_max({ints})", "year({time})", "quarter({time})",
-        "month({time})", "weekofyear({time})", "day({time})", "dayofyear({time})", "dayofweek({time})",
-        "weekday({time})", "hour({time})", "minute({time})", "second({time})", "extract({field} FROM {stamp})",
-        "datediff({time}, {time})", "unix_timestamp({stamp})", "unix_timestamp({date})",
-        "timestampdiff({unit}, {time}, {time})", "CAST({date} - {date} AS INT)", "CAST({stamp} - {stamp} AS BIGINT)",
+        "({dec} div {dec})", "pmod({int}, {int})", "(- {int})", "abs({int})", "({int} & {int})",
+        "({int} | {int} ^ {int})", "(~ {int})", "CAST({loose} AS {inttype})", "try_cast({loose} AS {inttype})",
+        "CAST({stamp} AS {inttype})", "CAST({bool} AS INT)", "round({int}, {scale})", "bround({int}, {scale})",
+        "floor({real})", "ceil({real})", "length({atom})", "octet_length({text})", "instr({text}, {text})",
+        "locate({text}, {text}, {small})", "position({text} IN {text})", "levenshtein({text}, {text})", "hash({atom})",
+        "hash({array}, {atom})", "size({array})", "size(mp)", "{ints}[{small}]", "element_at({ints}, -1)", "mp[{text}]",
+        "element_at(mp, {text})", "array_position({texts}, {text})", "array_min({ints})", "array_max({ints})",
+        "year({time})", "quarter({time})", "month({time})", "weekofyear({time})", "day({time})", "dayofyear({time})",
+        "dayofweek({time})", "weekday({time})", "hour({time})", "minute({time})", "second({time})",
+        "extract({field} FROM {stamp})", "datediff({time}, {time})", "unix_timestamp({stamp})",
+        "unix_timestamp({date})", "timestampdiff({unit}, {time}, {time})", "CAST({date} - {date} AS INT)",
+        "CAST({stamp} - {stamp} AS BIGINT)",
     ],
     "real": [
         "({real} {arith} {loose})", "({loose} {arith} {real})", "({int} / {int})", "({numtext} {arith} {num})",
         "pmod({real}, {num})", "(- {real})", "abs({real})", "abs({numtext})", "sign({loose})", "sqrt({loose})",
         "round({real}, {scale})", "bround({real}, {scale})", "round({numtext})", "nanvl({real}, {num})",
-        "CAST({loose} AS DOUBLE)", "CAST({loose} AS FLOAT)", "CAST({stamp} AS DOUBLE)", "months_between({time}, {time})",
+        "CAST({loose} AS DOUBLE)", "CAST({loose} AS FLOAT)", "CAST({stamp} AS DOUBLE)",
+        "months_between({time}, {time})",
     ],
     "dec": [
         "({dec} {arith} {dec})", "({dec} {arith} {int})", "({int} {arith} {dec})", "pmod({dec}, {dec})", "(- {dec})",
@@ -110,11 +112,13 @@ TEMPLATES = {
         "regexp_extract({text}, {grouped}, 2)", "regexp_replace({text}, {regex}, '#')",
         "regexp_replace({text}, {grouped}, '$2<$1>')", "{texts}[{small}]", "array_join({array}, {text})",
         "array_join({texts}, '/', '?')", "array_max({texts})", "date_format({time}, {format})",
-        "from_unixtime(i, {format})", "from_unixtime(i)", "get_json_object(js, {path})", "({timetext} + INTERVAL 1 HOUR)",
+        "from_unixtime(i, {format})", "from_unixtime(i)", "get_json_object(js, {path})",
+        "({timetext} + INTERVAL 1 HOUR)",
     ],
     "date": [
         "CAST({time} AS DATE)", "to_date({time})", "date_add({time}, {small})", "date_sub({date}, y)",
-        "({date} + {small})", "({date} - {small})", "add_months({time}, y)", "last_day({time})", "trunc({time}, {grain})",
+        "({date} + {small})", "({date} - {small})", "add_months({time}, y)", "last_day({time})",
+        "trunc({time}, {grain})",
     ],
     "stamp": [
         "CAST({time} AS TIMESTAMP)", "CAST(i AS TIMESTAMP)", "CAST(m AS TIMESTAMP)", "CAST(r AS TIMESTAMP)",
@@ -124,9 +128,10 @@ TEMPLATES = {
     ],
     "ints": [
         "array({small}, i, {small})", "sequence({small}, {small})", "sort_array({ints})", "sort_array({ints}, false)",
-        "array_sort({ints})", "array_distinct({ints})", "array_except({ints}, {ints})", "array_intersect({ints}, {ints})",
-        "slice({ints}, 2, 2)", "slice({ints}, -2, 5)", "filter({ints}, e -> e < {small})", "reverse({ints})",
-        "transform({ints}, (e, k) -> e * k + {small})", "concat({ints}, {ints})", "map_values(mp)",
+        "array_sort({ints})", "array_distinct({ints})", "array_except({ints}, {ints})",
+        "array_intersect({ints}, {ints})", "slice({ints}, 2, 2)", "slice({ints}, -2, 5)",
+        "filter({ints}, e -> e < {small})", "reverse({ints})", "transform({ints}, (e, k) -> e * k + {small})",
+        "concat({ints}, {ints})", "map_values(mp)",
     ],
     "texts": [
         "array({text}, {num})", "split({text}, {regex})", "split({text}, {regex}, {small})", "sort_array({texts})",
@@ -136,14 +141,16 @@ TEMPLATES = {
     ],
     # Its type depends on how its parts are coerced.
     "mixed": [
-        "coalesce({loose}, {loose})", "nvl({time}, {time})", "nvl2({atom}, {loose}, {loose})", "nullif({loose}, {loose})",
-        "if({bool}, {loose}, {loose})", "CASE WHEN {bool} THEN {num} WHEN {bool} THEN {num} END",
-        "CASE {loose} WHEN {loose} THEN {time} ELSE {time} END", "greatest({num}, {num}, {num})", "least({text}, {text})",
-        "greatest({date}, {stamp})", "CAST({atom} AS {type})", "try_cast({atom} AS {type})", "({loose} {arith} {loose})",
-        "({num} {arith} NULL)", "coalesce(NULL, {atom})", "({date} + {interval})", "array({num}, {num})",
-        "named_struct('a', {atom}, 'b', {array})", "map('k', {loose}, 'j', {loose})", "from_json(js, {schema})",
-        "CAST({ints} AS ARRAY<{type}>)", "floor({loose})", "to_date(ds, {pattern})", "to_timestamp(ds, {pattern})",
-        "unix_timestamp(ds, {pattern})", "to_timestamp(date_format({stamp}, 'dd.MM.yy h:mm a'), 'dd.MM.yy h:mm a')",
+        "coalesce({loose}, {loose})", "nvl({time}, {time})", "nvl2({atom}, {loose}, {loose})",
+        "nullif({loose}, {loose})", "if({bool}, {loose}, {loose})",
+        "CASE WHEN {bool} THEN {num} WHEN {bool} THEN {num} END",
+        "CASE {loose} WHEN {loose} THEN {time} ELSE {time} END", "greatest({num}, {num}, {num})",
+        "least({text}, {text})", "greatest({date}, {stamp})", "CAST({atom} AS {type})", "try_cast({atom} AS {type})",
+        "({loose} {arith} {loose})", "({num} {arith} NULL)", "coalesce(NULL, {atom})", "({date} + {interval})",
+        "array({num}, {num})", "named_struct('a', {atom}, 'b', {array})", "map('k', {loose}, 'j', {loose})",
+        "from_json(js, {schema})", "CAST({ints} AS ARRAY<{type}>)", "floor({loose})", "to_date(ds, {pattern})",
+        "to_timestamp(ds, {pattern})", "unix_timestamp(ds, {pattern})",
+        "to_timestamp(date_format({stamp}, 'dd.MM.yy h:mm a'), 'dd.MM.yy h:mm a')",
     ],
 }
 
@@ -152,17 +159,18 @@ INEXACT = ["exp({loose})", "ln({loose})", "log({loose}, {loose})", "log2({loose}
            "pow({loose}, {loose})"]
 INEXACT_AGGREGATES = [
     "sum(r * {small})", "sum(d)", "avg(i)", "avg(f)", "sum(y || '')", "stddev(r + {small})", "stddev_pop(h)",
-    "variance(m)", "var_pop(r)", "skewness(h)", "kurtosis(r)", "corr(r, y)", "covar_pop(m, r)", "covar_samp(y, {small})",
-    "percentile(y + {small}, 0.3)", "percentile(d, 0.75)", "median({dec})",
+    "variance(m)", "var_pop(r)", "skewness(h)", "kurtosis(r)", "corr(r, y)", "covar_pop(m, r)",
+    "covar_samp(y, {small})", "percentile(y + {small}, 0.3)", "percentile(d, 0.75)", "median({dec})",
 ]
 AGGREGATES = [
     "count({atom})", "count({atom}, {atom})", "count(DISTINCT {atom})", "count(DISTINCT {bool}, {small})",
     "count_if({bool})", "sum({int})", "sum(DISTINCT {int})", "sum(m * {small})", "sum(q)", "avg(m + {small})", "avg(q)",
     "min({int})", "max({dec})", "min({text})", "max({time})", "max({ints})", "min(struct({small}, {text}))",
-    "max_by({atom}, id)", "min_by({atom}, id * {small})", "any({bool})", "every({bool})", "first({atom})",
-    "last({atom}, true)", "collect_list({atom})", "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)",
-    "approx_percentile({dec}, array(0.1, 0.9))", "sum({int}) FILTER (WHERE {bool})",
+    "max_by({atom}, id)", "min_by({atom}, id * {small})", "any({bool})", "every({bool})",
+    "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)", "approx_percentile(m * {small}, array(0.1, 0.9))",
+    "sum({int}) FILTER (WHERE {bool})",
 ]
+IN_ORDER = ["first({atom})", "last({atom}, true)", "collect_list({atom})"]
 WINDOWS = [
     *(f"{call} OVER (PARTITION BY g ORDER BY {{order}}, id)" for call in (
         "row_number()", "ntile(3)", "lag({atom})", "lead({int}, 2, -1)", "lag({text}, -1)", "lag(n) IGNORE NULLS")),
@@ -178,6 +186,8 @@ WINDOWS = [
 
 BY_ROW = "SELECT id AS k, {} FROM t"
 BY_GROUP = "SELECT g AS k, {} FROM t GROUP BY g"
+# Cases of one frame share a query, and beside a DISTINCT aggregate Spark would shuffle the rows.
+BY_GROUP_IN_ORDER = "SELECT g AS k, {} FROM t GROUP BY 1"
 
 
 @dataclass(frozen=True)
@@ -207,10 +217,11 @@ class Generator:
             (["{any}"], BY_ROW, True, 3),
             (INEXACT, BY_ROW, False, 1),
             (AGGREGATES, BY_GROUP, True, 1),
+            (IN_ORDER, BY_GROUP_IN_ORDER, True, 1),
             (INEXACT_AGGREGATES, BY_GROUP, False, 0),
             (WINDOWS, BY_ROW, True, 0),
         ]
-        templates, frame, exact, depth = self.random.choices(families, weights=[87, 2, 6, 2, 3])[0]
+        templates, frame, exact, depth = self.random.choices(families, weights=[87, 2, 5, 1, 2, 3])[0]
         return Case(self.fill(self.random.choice(templates), depth), frame, exact)
 
 
