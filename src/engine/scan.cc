@@ -31,7 +31,7 @@ class Scanner {
   std::vector<MetricStates> Run() {
     const int threads = context_.resources->threads;
     const size_t groups = plan_->groups.size();
-    OrderedWork{.next = [this] { return NextTask(); }, .window = (2 * threads) + (2 * groups)}.Run(threads);
+    OrderedWork{.next = [this] { return NextTask(); }, .window = 2 * (threads + groups)}.Run(threads);
     return std::move(totals_);
   }
 

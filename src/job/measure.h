@@ -43,7 +43,7 @@ struct Measure : Entry {
   /// The source that results name. It is `dataset`, or what that was made from.
   std::string source;
   std::string dataset;
-  std::variant<ByCondition, ByReference, ByDuplicates, Profile> rule;
+  std::variant<ByCondition, ByReference, ByDuplicates, Profile> rule = ByCondition{};
   /// Columns that "all columns" leaves out.
   std::vector<std::string> not_data;
   std::vector<std::string> not_in_records;
