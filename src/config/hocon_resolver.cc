@@ -50,6 +50,11 @@ const char* Describe(const Node& node) {
   return node.kind == Node::Kind::kObject ? "an object" : (node.kind == Node::Kind::kList ? "a list" : "a text");
 }
 
+bool IsNoObject(const Syntax& syntax) {
+  if (syntax.kind == Kind::kConcatenation) return std::ranges::any_of(syntax.parts, IsNoObject);
+  return syntax.kind == Kind::kList || (syntax.kind == Kind::kLiteral && syntax.literal->kind != Node::Kind::kObject);
+}
+
 class Resolver {
  public:
   NodePtr Run(const std::vector<Syntax>& variables, const std::vector<Syntax>& files) {
@@ -94,6 +99,8 @@ class Resolver {
         objects.push_back(layer);
         continue;
       }
+      // What an object hides is never evaluated, so its substitutions need not resolve.
+      if (!objects.empty() && layer.syntax != nullptr && !layer.must_be_object && IsNoObject(*layer.syntax)) break;
       slot.layer_in_hand = i;
       slot.earlier = nullptr;
       if (layer.syntax != nullptr) layer.node = Evaluate(*layer.syntax);

@@ -30,6 +30,7 @@ TEST(Hocon, MergesAndSubstitutes) {
            {"a: ${?unset_in_test}x", "{a:x}"},
            {"a: 1, a: ${?unset_in_test}, b: ${?unset_in_test}", "{a:1}"},
            {"a: ${unset_in_test}, a: 2", "{a:2}"},
+           {"a: [${unset_in_test}], a.x: 2", "{a:{x:2}}"},
            {"a { x: 1, y: ${b.y} }, b { x: ${a.x}, y: 2 }", "{a:{x:1,y:2},b:{x:1,y:2}}"},
            {"t { x: 1 }, a: ${t} { y: ${a.x} }", "{t:{x:1},a:{x:1,y:1}}"},
            {"a { b { c: 1 } }, a: ${a.b}", "{a:{b:{c:1},c:1}}"},
