@@ -60,7 +60,9 @@ Column DictionaryResults::Rows(size_t rows) const {
   const uint32_t* entries = input_->codes.data();
   column.valid = Bitmap::Where(rows, [&](size_t row) {
     *out = input_->valid[row] ? codes_[*entries++] : codes_.back();
-    return *out != kNull && (++out, true);
+    const bool present = *out != kNull;
+    out += present ? 1 : 0;
+    return present;
   });
   column.codes.Resize(out - column.codes.data());
   return column;

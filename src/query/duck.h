@@ -30,8 +30,9 @@ namespace assay::query {
 
 /// The functions of DuckDB's C API that Assay calls, without their prefix.
 struct DuckApi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
 #define ASSAY_DECLARE(name) std::add_pointer_t<decltype(duckdb_##name)> name;
-  ASSAY_DUCKDB_FUNCTIONS(ASSAY_DECLARE)
+  ASSAY_DUCKDB_FUNCTIONS(ASSAY_DECLARE)  // NOLINT(bugprone-macro-parentheses)
 #undef ASSAY_DECLARE
 };
 

@@ -127,7 +127,10 @@ void ColumnWriter::Write(size_t rows, duckdb_vector vector) {
         return Scatter(valid, cells == rows, out, [=, texts = texts_.data()](size_t i) { return texts[codes[i]]; });
     }
     if constexpr (std::is_same_v<Stored, Carried>) {
-      if (codes == nullptr && cells == rows) return static_cast<void>(std::copy_n(values + cell_, rows, out.data()));
+      if (codes == nullptr && cells == rows) {
+        std::copy_n(values + cell_, rows, out.data());
+        return;
+      }
     }
     if (codes != nullptr)
       return Scatter(valid, cells == rows, out, [=](size_t i) { return Convert<Carried>(values[codes[i]]); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "base/unicode.h"
 #include "sparksql/function.h"
 
@@ -56,7 +57,8 @@ class Printer {
         if (expr.name == "literal") return fmt::format("{} '{}'", ToUpper(expr.type.ToString()), Print(*expr.args[0]));
         return fmt::format("{}({} AS {})", ToUpper(expr.name), Print(*expr.args[0]), ToUpper(expr.type.ToString()));
       case Expr::Kind::kCall:
-        return PrintCall(expr);
+        // BETWEEN prints its value twice, and nobody types a name this long.
+        return Abbreviate(PrintCall(expr), 10'000);
       case Expr::Kind::kLambda:
         return fmt::format("lambdafunction({}, {})", Print(*expr.args[0]), fmt::join(expr.parts, ", "));
       case Expr::Kind::kInQuery:
@@ -75,6 +77,7 @@ class Printer {
 
   std::string PrintCall(const Expr& call) const {
     std::vector<std::string> args;
+    args.reserve(call.args.size());
     for (const ExprPtr& arg : call.args) args.push_back(Print(*arg));
     for (const ExprPtr& arg : FindFunction(call.name, *options_)->DefaultsAfter(args.size()))
       args.push_back(Print(*arg));

@@ -141,6 +141,7 @@ std::vector<Attribute> QueryTranslator::Generate(Relation& input, const Typed& r
   const Typed numbered = NumberedRows(emitter_, rows, outer);
   const Typed row{emitter_.NewColumn(), ElementOf(numbered.type)};
   std::vector<Attribute> columns;
+  columns.reserve(row.type.children.size());
   for (const Field& field : row.type.children) columns.push_back({field.name, FieldOf(emitter_, row, columns.size())});
   Projection projection(emitter_);
   columns = projection.Add(columns);

@@ -53,9 +53,11 @@ std::string Scope::WindowSql(const Expr& call, const Aggregation& aggregation, s
   const bool ranks = FindFunction(call.name, emitter().options())->role == Function::Role::kWindow;
   if (ranks && window.order.empty()) throw SqlMistake(call.place, call.name + " needs a window with ORDER BY");
   std::vector<Typed> partition;
+  partition.reserve(window.partition.size());
   for (const ExprPtr& key : window.partition) partition.push_back(Comparable(emitter(), Translate(*key), key->place));
   std::vector<Typed> keys;
   std::vector<SortKey> order;
+  order.reserve(window.order.size());
   for (const SortItem& item : window.order) order.push_back(Sorting(item, keys.emplace_back(Translate(*item.key))));
   std::vector<SortKey> total = order;
   total.push_back({std::string(Hoisted::kInputOrder)});

@@ -68,7 +68,7 @@ std::optional<Type> ComparisonType(const Type& a, const Type& b, bool equality) 
 }
 
 std::weak_ordering CompareCells(const Type& type, const Cell& a, const Cell& b) {
-  if (IsNull(a) || IsNull(b)) return !IsNull(a) <=> !IsNull(b);
+  if (IsNull(a) || IsNull(b)) return a.index() <=> b.index();
   if (type.IsNested()) return SortKey(type, a) <=> SortKey(type, b);
   if (type.IsText()) return std::get<std::string_view>(a) <=> std::get<std::string_view>(b);
   if (type.IsFloating()) return RankOf(std::get<double>(a)) <=> RankOf(std::get<double>(b));

@@ -167,7 +167,7 @@ AGGREGATES = [
     "count_if({bool})", "sum({int})", "sum(DISTINCT {int})", "sum(m * {small})", "sum(q)", "avg(m + {small})", "avg(q)",
     "min({int})", "max({dec})", "min({text})", "max({time})", "max({ints})", "min(struct({small}, {text}))",
     "max_by({atom}, id)", "min_by({atom}, id * {small})", "any({bool})", "every({bool})",
-    "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)", "approx_percentile(m * {small}, array(0.1, 0.9))",
+    "sort_array(collect_set({text}))", "percentile_approx(h, 0.5)", "approx_percentile(h * {small}, array(0.1, 0.9))",
     "sum({int}) FILTER (WHERE {bool})",
 ]
 IN_ORDER = ["first({atom})", "last({atom}, true)", "collect_list({atom})"]

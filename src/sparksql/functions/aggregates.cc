@@ -95,7 +95,7 @@ Typed FirstOrLast(Call& call) {
   } else if (ignore_nulls) {
     aggregation.only_where = call.args[0].sql + " IS NOT NULL";
   }
-  const Typed value = call.Aggregate(aggregation);
+  Typed value = call.Aggregate(aggregation);
   if (!aggregation.ignore_nulls) return value;
   // In a frame of nothing but nulls, DuckDB's first_value can give a value from outside the frame.
   const Typed present = call.Aggregate({"count", call.args[0].sql, TypeId::kLong});

@@ -33,7 +33,7 @@ Typed Infix(const Call& call, const Type& result) { return Plain(result, JoinSql
 /// For `+`, `-` and `*` on operands of one type. Integers wrap around.
 template <typename Operation>
 Typed OnBinaryNumbers(const Call& call) {
-  const Type type = call.type(0);
+  const Type& type = call.type(0);
   if (!AllConstant(call.args) && type.id == TypeId::kDouble) return Infix(call, type);
   if (!AllConstant(call.args) && type.id < TypeId::kLong) {
     const int64_t half = int64_t{1} << (type.Bits() - 1);

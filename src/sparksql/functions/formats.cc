@@ -81,7 +81,7 @@ std::string Piece::Write(const Cell& value) const {
   // Java counts UTF-16 units.
   int64_t units = 0;
   size_t end = 0;
-  while (end < written.size() && !(as_text && precision && units >= *precision)) {
+  while (end < written.size() && (!as_text || !precision || units < *precision)) {
     units += NextCodePoint(written, end) > 0xFFFF ? 2 : 1;
   }
   written.resize(end);

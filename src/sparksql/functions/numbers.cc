@@ -17,7 +17,7 @@ Type RoundedType(const Type& type, int64_t scale) {
 }
 
 Typed Round(Call& call) {
-  const Type type = call.type(0);
+  const Type& type = call.type(0);
   const int64_t scale = call.IntAt(1);
   const Type result = RoundedType(type, scale);
   return call.Strict(result, [=, half_even = call.name() == "bround"](const Args& a) -> Cell {
@@ -32,7 +32,7 @@ Typed Round(Call& call) {
 }
 
 Typed FloorOrCeiling(Call& call) {
-  const Type type = call.type(0);
+  const Type& type = call.type(0);
   const bool up = call.name() != "floor";
   if (type.IsIntegral()) return Retyped(call.args[0], TypeId::kLong);
   if (type.IsFloating()) {

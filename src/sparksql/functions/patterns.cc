@@ -37,7 +37,7 @@ class Matcher {
   }
   size_t End() const { return groups_[0].data() - text_.data() + groups_[0].size(); }
   /// What lies between the previous match and this one.
-  std::string_view Before() const { return {text_.data() + passed_, groups_[0].data()}; }
+  std::string_view Before() const { return text_.substr(passed_, End() - groups_[0].size() - passed_); }
   /// What follows the previous match.
   std::string_view Rest() const { return text_.substr(passed_); }
 

@@ -66,7 +66,8 @@ Typed Quantiles(Call& call, const char* function) {
   std::vector<std::string> fractions;
   for (const Cell& cell : several ? Unpack(std::get<std::string_view>(given)) : std::vector{given}) {
     const double* fraction = std::get_if<double>(&cell);
-    if (fraction == nullptr || !(*fraction >= 0 && *fraction <= 1)) call.Fail("a percentile must be from 0 to 1");
+    if (fraction == nullptr || std::isnan(*fraction) || *fraction < 0 || *fraction > 1)
+      call.Fail("a percentile must be from 0 to 1");
     fractions.push_back(Constant(TypeId::kDouble, cell).sql);
   }
   if (fractions.empty()) call.Fail("it needs a percentile");

@@ -120,7 +120,7 @@ ExprPtr Parser::ReadValue(size_t level) {
 }
 
 ExprPtr Parser::ReadUnary() {
-  if (AtAny("- + ~") && !(At("-") && Peek(1).kind == Token::Kind::kNumber)) {
+  if (AtAny("+ ~") || (At("-") && Peek(1).kind != Token::Kind::kNumber)) {
     const Nesting nesting(*this);
     const Token& sign = Advance();
     return CallOf("unary " + sign.text, sign.place, {ReadUnary()});

@@ -32,14 +32,14 @@ ExprPtr Parser::ReadParenthesized() {
     if (items.size() == 1 && !items[0].aliases.empty()) {
       throw SqlMistake(items[0].aliases[0].place, "syntax error in SQL: a value in parentheses cannot have an alias");
     }
-    value = items.size() == 1 ? items[0].value : ReadStruct(place, items);
+    value = items.size() == 1 ? items[0].value : StructOf(place, items);
   }
   Expect(")");
   return value;
 }
 
 /// In a call of `struct`, `parts` holds the aliases.
-ExprPtr Parser::ReadStruct(const Place& place, const std::vector<SelectItem>& items) {
+ExprPtr Parser::StructOf(const Place& place, const std::vector<SelectItem>& items) {
   Expr call{.kind = Expr::Kind::kCall, .place = place, .name = "struct"};
   for (const SelectItem& item : items) {
     call.args.push_back(item.value);
@@ -95,7 +95,7 @@ ExprPtr Parser::ReadCall() {
   Expr call{.kind = Expr::Kind::kCall, .place = word.place, .name = LowerAscii(word.text)};
   Expect("(");
   if (call.name == "struct" && !At(")")) {
-    ExprPtr made = ReadStruct(call.place, CommaSeparated(&Parser::ReadSelectItem));
+    ExprPtr made = StructOf(call.place, CommaSeparated(&Parser::ReadSelectItem));
     Expect(")");
     return made;
   }

@@ -90,7 +90,7 @@ class Parser {
   bool ReadKeywordArguments(Expr& call);
   void ReadTrimArguments(Expr& call);
   ExprPtr ReadArgument();
-  ExprPtr ReadStruct(const Place& place, const std::vector<SelectItem>& items);
+  static ExprPtr StructOf(const Place& place, const std::vector<SelectItem>& items);
   Window ReadWindow();
   FrameBound ReadFrameBound();
   SortItem ReadSortItem();
