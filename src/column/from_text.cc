@@ -3,10 +3,13 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 namespace assay {
@@ -37,6 +40,30 @@ inline bool ParsePlain(std::string_view text, double& value) {
   constexpr auto kFormat = fast_float::chars_format::general | fast_float::chars_format::no_infnan;
   const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), value, kFormat);
   return error != std::errc::invalid_argument && end == text.end();
+}
+
+/// Up to eight digits with perhaps a point, which most numbers in tables are. Their lengths vary at random, so this has
+/// no loop to mispredict.
+inline bool ParseShort(std::string_view text, double& value) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  static constexpr std::array<double, 8> kPowers = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  const size_t size = text.size();
+  if (size - 1 >= 8) return false;
+  const auto byte = [&](size_t i) { return uint64_t{static_cast<uint8_t>(text[i])} << (8 * i); };
+  const uint64_t bytes = size >= 4 ? LoadUnaligned<uint32_t>(text.data()) |
+                                         (uint64_t{LoadUnaligned<uint32_t>(&text[size - 4])} << (8 * (size - 4)))
+                                   : byte(0) | byte(size / 2) | byte(size - 1);
+  // The last character goes to the top byte, with zeros before the first.
+  uint64_t digits = (bytes ^ (kOnes * '0')) << (8 * (8 - size));
+  const uint64_t others = (digits | (digits + (kOnes * (0x7F - 9)))) & (kOnes * 0x80);
+  const uint64_t point = others >> 7;
+  if ((others & (others - 1)) != 0 || (digits & (point * 0xFF)) != point * ('.' ^ '0') || (size == 1 && point != 0))
+    return false;
+  const uint64_t before_point = point - static_cast<uint64_t>(point != 0);
+  digits = ((digits & before_point) << 8) | (digits & ~(before_point | (point * 0xFF)));
+  const auto whole = static_cast<double>(fast_float::parse_eight_digits_unrolled(digits | (kOnes * '0')));
+  value = whole / kPowers[(std::countl_zero(others) / 8) % 8];
+  return true;
 }
 
 std::optional<double> ParseHexadecimal(std::string_view text) {
@@ -118,7 +145,8 @@ std::optional<double> TextToDouble(std::string_view text) {
 }
 
 [[gnu::flatten]] Bitmap TextsToDoubles(std::span<const std::string_view> texts, std::span<double> out) {
-  Bitmap numbers = Bitmap::Where(texts.size(), [&](size_t i) { return ParsePlain(texts[i], out[i]); });
+  Bitmap numbers = Bitmap::Where(
+      texts.size(), [&](size_t i) { return ParseShort(texts[i], out[i]) || ParsePlain(texts[i], out[i]); });
   (~numbers).ForEach([&](size_t i) {
     const std::optional<double> unusual = TextToDouble(texts[i]);
     out[i] = unusual.value_or(0);

@@ -64,20 +64,20 @@ class FingerprintSet {
 }  // namespace
 
 void FingerprintLog::Add(std::span<const KeyEntry> entries, FirstRepeats& repeats) {
-  if (probes_ > kRecentKeys && hits_ < probes_ / 8) {
+  if (probes_ > kRecentKeys && hits_ < probes_ / 16) {
     Append(entries);
     return;
   }
   recent_.resize(kRecentKeys);
   recent_twice_.resize(kRecentKeys);
-  const Bitmap repeated =
-      Bitmap::Where(entries.size(), [&, recent = recent_.data(), twice = recent_twice_.data()](size_t i) {
-        const Fingerprint print = entries[i].print;
-        const size_t slot = (print.high >> 32) % kRecentKeys;
-        const Fingerprint previous = std::exchange(recent[slot], print);
-        const uint8_t same = ((previous.low ^ print.low) | (previous.high ^ print.high)) == 0 ? 1 : 0;
-        return (std::exchange(twice[slot], same) & same) != 0;
-      });
+  const Bitmap repeated = Bitmap::Where(entries.size(), [&, recent = recent_.data(), twice = recent_twice_.data(),
+                                                         always = once_is_enough_ ? 1 : 0](size_t i) {
+    const Fingerprint print = entries[i].print;
+    const size_t slot = (print.high >> 32) % kRecentKeys;
+    const Fingerprint previous = std::exchange(recent[slot], print);
+    const uint8_t same = ((previous.low ^ print.low) | (previous.high ^ print.high)) == 0 ? 1 : 0;
+    return ((std::exchange(twice[slot], same) | always) & same) != 0;
+  });
   const size_t hits = repeated.Count();
   probes_ += entries.size();
   hits_ += hits;

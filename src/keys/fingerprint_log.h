@@ -14,7 +14,7 @@ struct KeyCounts {
   /// Those that have a key.
   int64_t rows = 0;
   int64_t distinct = 0;
-  /// Keys that more than one row has.
+  /// Keys that more than one row has, if that was asked for.
   int64_t repeated = 0;
 };
 
@@ -22,11 +22,11 @@ struct KeyCounts {
 /// Appending is sequential and a partition's table fits the cache, where one big hash table would miss on every row.
 class FingerprintLog {
  public:
-  explicit FingerprintLog(Resources& resources) : resources_(&resources) {}
+  FingerprintLog(Resources& resources, int sightings) : resources_(&resources), once_is_enough_(sightings == 1) {}
 
   bool empty() const { return runs_.empty() && open_.empty(); }
 
-  /// A recent key is logged only twice, which keeps the log small where there are few keys.
+  /// A recent key is logged only for its first `sightings`, 1 or 2, which keeps the log small where there are few keys.
   void Add(std::span<const KeyEntry> entries, FirstRepeats& repeats);
   /// Partitions what has gathered, if it is enough to be worth a run.
   void Compact();
@@ -40,6 +40,7 @@ class FingerprintLog {
   void CloseRun();
 
   Resources* resources_;
+  bool once_is_enough_;
   std::vector<KeyRun> runs_;
   Buffer<KeyEntry> open_;
   std::vector<Fingerprint> recent_;  // given up if few probes hit

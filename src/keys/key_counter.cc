@@ -53,17 +53,17 @@ void KeyCounter::Add(Columns key, const Batch& batch) {
   }
 }
 
-/// The first two rows of each dictionary entry, which tell all that there is to know of its key.
+/// The first rows of each dictionary entry, which tell all that is wanted of its key.
 Bitmap KeyCounter::FirstSightings(const Column& column, const Batch& batch) {
   if (dictionary_ != column.values) {
     dictionary_ = column.values;
     entry_seen_.assign(dictionary_->size(), 0);
-    sightings_left_ = 2 * dictionary_->size();
+    sightings_left_ = sightings_ * dictionary_->size();
   }
   Bitmap fresh(batch.rows);
   if (sightings_left_ > 0) {
-    column.ForEachCell([&, seen = entry_seen_.data()](size_t row, size_t entry) {
-      if (seen[entry] == 2) return;
+    column.ForEachCell([&, seen = entry_seen_.data(), enough = sightings_](size_t row, size_t entry) {
+      if (seen[entry] == enough) return;
       ++seen[entry];
       fresh.Set(row);
     });

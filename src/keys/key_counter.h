@@ -22,13 +22,17 @@ Bitmap KeyedRows(Columns key);
 /// tells which rows are repeats. Other keys, and integers that lie far apart, become fingerprints.
 class KeyCounter {
  public:
-  /// `samples` is how many addresses of repeats to keep. `mark_first_rows` provides first_rows().
-  KeyCounter(Resources& resources, size_t samples, bool mark_first_rows = false)
+  /// What is wanted besides the number of different keys. Each includes the one before, and costs more.
+  enum Detail : uint8_t { kNothing, kRepeatedKeys, kFirstRows };
+
+  /// `samples` is how many addresses of repeats to keep.
+  KeyCounter(Resources& resources, size_t samples, Detail detail = kNothing)
       : dense_(resources.memory),
-        sparse_(mark_first_rows),
-        log_(resources),
+        sparse_(detail == kFirstRows),
+        sightings_(detail == kNothing ? 1 : 2),
+        log_(resources, sightings_),
         repeats_(samples),
-        first_rows_(mark_first_rows ? std::make_shared<FirstRows>() : nullptr) {}
+        first_rows_(detail == kFirstRows ? std::make_shared<FirstRows>() : nullptr) {}
 
   void Add(Columns key, const Batch& batch);
   /// For keys whose rows do not matter.
@@ -74,6 +78,7 @@ class KeyCounter {
   int64_t least_ = INT64_MAX;
   int64_t greatest_ = INT64_MIN;
   bool sparse_ = false;
+  uint8_t sightings_;  // of a key, after which its further rows tell nothing new
   FingerprintLog log_;
   FirstRepeats repeats_;
   std::vector<Address> last_rows_;  // of each split

@@ -18,10 +18,9 @@ struct Identities {
     } else if (storage == Storage::kInteger) {
       Set(column.ByRow(values.As<int64_t>(), words));
     } else {
-      std::ranges::fill(words.Resize(column.rows()), 0);
-      column.ForEachCell([out = words.data(), reals = values.As<double>()](size_t row, size_t value) {
-        out[row] = static_cast<int64_t>(KeyIdentity(reals[value]));
-      });
+      Buffer<double> room;
+      const std::span<const double> reals = column.ByRow(values.As<double>(), room);
+      std::ranges::transform(reals, words.Resize(reals.size()).begin(), [](double real) { return KeyIdentity(real); });
       Set<int64_t>(words);
     }
   }

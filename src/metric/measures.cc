@@ -74,7 +74,7 @@ std::vector<Figure> DuplicationFigures(std::optional<KeyClass> bad) {
       };
       return value;
     };
-    return Figure{std::move(name), Aggregate<Keys>({}, finish, bad.has_value())};
+    return Figure{std::move(name), Aggregate<Keys>({}, finish, int{bad ? Keys::kFirstRows : Keys::kRepeatedKeys})};
   };
   return {Total(), figure("duplicate", KeyClass::kDuplicate, [](const KeyCounts& c) { return c.rows - c.distinct; }),
           figure("unique", KeyClass::kUnique, [](const KeyCounts& c) { return c.distinct - c.repeated; }),
@@ -102,7 +102,7 @@ std::vector<Figure> ProfileFigures(const Type& type, const ProfileOptions& optio
       {"kurtosis", numeric(Aggregate<Shape>({}, &Shape::Kurtosis)), kRounded},
   };
   if (options.distinct == ProfileOptions::Distinct::kExact) {
-    figures.push_back({"distinct_count", Aggregate<Keys>({}, &Keys::Distinct, false)});
+    figures.push_back({"distinct_count", Aggregate<Keys>({}, &Keys::Distinct)});
   } else if (options.distinct == ProfileOptions::Distinct::kApproximate) {
     figures.push_back({"approx_distinct_count", Aggregate<DistinctValues>({}, &DistinctValues::Count, kProfileError)});
   }

@@ -59,6 +59,18 @@ TEST(FromText, NumbersAndIntegers) {
   for (const char* text : {"", "+", "1e2", "9223372036854775808"}) EXPECT_FALSE(TextToInteger(text)) << text;
 }
 
+TEST(FromText, ManyNumbersAtOnceAgreeWithOneAtATime) {
+  Random random(10);
+  std::vector<std::string> texts(50'000);
+  for (std::string& text : texts)
+    text = random.Text({"0", "1", "5", "9", "37", "802", ".", ".", "-", "/", ":", "\xFF"}, 6);
+  std::vector<double> numbers(texts.size());
+  const Bitmap read = TextsToDoubles(std::vector<std::string_view>(texts.begin(), texts.end()), numbers);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    ASSERT_EQ(read[i] ? std::optional(numbers[i]) : std::nullopt, TextToDouble(texts[i])) << texts[i];
+  }
+}
+
 std::string Shown(std::optional<Instant> instant) { return instant ? ToText(TypeId::kTimestamp, *instant) : "none"; }
 
 TEST(FromText, Timestamps) {

@@ -17,7 +17,7 @@ void ExpectExactCounts(const Shape& shape, int64_t memory_limit) {
   constexpr size_t kRows = 30'000;
   Random random(5);
   Resources resources(2, memory_limit);
-  KeyCounter total(resources, 10);
+  KeyCounter total(resources, 10, KeyCounter::kRepeatedKeys);
   std::map<std::string, int> seen;
   std::vector<Address> repeats;
   for (size_t split = 0; split < kSplits; ++split) {
@@ -28,13 +28,13 @@ void ExpectExactCounts(const Shape& shape, int64_t memory_limit) {
       if (++seen[*texts[row]] > 1) repeats.push_back(AddressOf(split, row));
     }
     const Column column = (split == 1 ? DictionaryColumn : FlatColumn)(shape.type, texts);
-    KeyCounter part(resources, 10);
+    KeyCounter part(resources, 10, KeyCounter::kRepeatedKeys);
     part.Add(std::vector{&column}, {.rows = kRows, .first = AddressOf(split, 0)});
     part.Compact();
     Archive written;
     part.Transfer(written);
     Archive bytes(written.bytes());
-    KeyCounter copy(resources, 10);
+    KeyCounter copy(resources, 10, KeyCounter::kRepeatedKeys);
     copy.Transfer(bytes);
     total.Merge(copy);
   }

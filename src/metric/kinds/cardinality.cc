@@ -43,15 +43,12 @@ Recipe SequenceCompleteness(const Params& p, double error) {
 }
 
 Recipe Duplicates(const Params& /*none*/) {
-  Recipe recipe = Aggregate<Keys>(
-      {},
-      [](Keys& keys) {
-        const int64_t repeats = keys.Count().rows - keys.Count().distinct;
-        MetricValue value = repeats;
-        value.late_failures = {repeats, keys.first_repeats()};
-        return value;
-      },
-      false);
+  Recipe recipe = Aggregate<Keys>({}, [](Keys& keys) {
+    const int64_t repeats = keys.Count().rows - keys.Count().distinct;
+    MetricValue value = repeats;
+    value.late_failures = {repeats, keys.first_repeats()};
+    return value;
+  });
   recipe.fails_late = true;
   return recipe;
 }
@@ -81,7 +78,7 @@ void AddCardinalityMetrics(MetricRegistry& registry) {
   registry.Add({.name = "distinctValues",
                 .doc = "Counts different values, or tuples of several columns, exactly. A row whose cells are all null "
                        "is left out, and fails.",
-                .build = [](const Params& /*none*/) { return Aggregate<Keys>(NeedsValue(), &Keys::Distinct, false); }});
+                .build = [](const Params& /*none*/) { return Aggregate<Keys>(NeedsValue(), &Keys::Distinct); }});
   registry.Add({.name = "duplicateValues",
                 .doc = "Counts the rows that repeat an earlier row's value or tuple, exactly. Those rows fail. A row "
                        "whose cells are all null is left out.",

@@ -8,8 +8,8 @@
 namespace assay {
 
 struct Keys : KeyCounter {
-  Keys(const AccumulatorContext& context, bool mark_first_rows)
-      : KeyCounter(*context.resources, context.samples, mark_first_rows) {}
+  explicit Keys(const AccumulatorContext& context, int detail = kNothing)
+      : KeyCounter(*context.resources, context.samples, static_cast<Detail>(detail)) {}
   int64_t Distinct() { return Count().distinct; }
 };
 

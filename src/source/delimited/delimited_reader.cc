@@ -69,15 +69,15 @@ Bitmap DelimitedReader::WellShapedRows() const {
   return sound;
 }
 
-Column DelimitedReader::Texts(const ColumnRoom& room, bool ascii) const {
+[[gnu::flatten]] Column DelimitedReader::Texts(const ColumnRoom& room, bool ascii) const {
   const CsvTokenizer& tokenizer = stream_.tokenizer();
   const size_t field = layout_->positions[room.column].value_or(SIZE_MAX);
   const std::string_view null_text = options_->null_text;
   std::string_view* out = room.texts->Refill<std::string_view>(records_.size()).data();
   size_t kept = 0;
-  Bitmap valid = Bitmap::Where(records_.size(), [&](size_t row) {
-    const std::string_view text = field < records_[row].fields ? tokenizer.Field(records_[row], field) : "";
-    const bool present = !text.empty() && text != null_text;
+  Bitmap valid = Bitmap::Where(records_.size(), [&, records = records_.data()](size_t row) {
+    const std::string_view text = field < records[row].fields ? tokenizer.Field(records[row], field) : "";
+    const bool present = !text.empty() && (null_text.empty() || text != null_text);
     out[kept] = text;
     kept += present ? 1 : 0;
     return present;
