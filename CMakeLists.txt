@@ -23,6 +23,10 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 if(ASSAY_SANITIZERS)
   add_compile_options(-fsanitize=${ASSAY_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # With the null checks GCC cannot compare function pointers at compile time, as Abseil does. ASan still traps null.
+  add_compile_options(-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
+  # Abseil's tables change their layout under ASan, and its prebuilt library has the plain one.
+  add_compile_definitions(NDEBUG_SANITIZER)
   add_link_options(-fsanitize=${ASSAY_SANITIZERS})
 endif()
 
